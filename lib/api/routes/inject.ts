@@ -1,6 +1,7 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { CAPTURE_LIMITS, jsonSchema } from '../../memory/capture/log.js';
+import { timeSchema } from '../../memory/capture/time.js';
 import { scopeFor } from '../../memory/govern/access.js';
 import { check, checkSchema } from '../../memory/inject/check.js';
 import {
@@ -23,6 +24,7 @@ const injectBody = z.strictObject({
   budgetBytes: z.int().min(0).max(MAX_BUDGET_BYTES).default(DEFAULT_BUDGET_BYTES),
   kinds: z.array(z.enum(ITEM_KINDS)).min(1).max(20).optional(),
   tags: tagsSchema.optional().describe('An item must have all of them.'),
+  asOf: timeSchema.optional().describe('Answer with what held at this event time.'),
 });
 
 const checkBody = z.strictObject({

@@ -64,7 +64,7 @@ export function reviseNote(
   if (!isLive(note)) {
     const holdsAgain = proposed.supportedAt > (note.validTo ?? '') || (note.kind === 'pitfall' && !!note.supersededBy);
     if (!holdsAgain) return newSources > 0 ? { type: 'support', draft: supported } : undefined;
-    const again = { validFrom: proposed.supportedAt, validTo: undefined, supersededBy: undefined };
+    const again = { validFrom: proposed.supportedAt, validTo: undefined, supersededBy: undefined, merged: undefined };
     return { type: 'revise', draft: { ...supported, ...content, ...judged, ...again, reason: 'It holds again.' } };
   }
   const draft = { ...supported, ...content, ...judged };
@@ -84,7 +84,17 @@ export function prevails(challenger: Draft, holder: Draft): boolean {
 export function supersedeNote(loser: Draft, winner: Draft, type: 'supersede' | 'merge'): Revision {
   const validTo = winner.validFrom > loser.supportedAt ? winner.validFrom : winner.supportedAt;
   const reason = `${type === 'merge' ? 'Merged into' : 'Replaced by'} ${winner.id}.`;
-  return { type, draft: { ...loser, status: 'superseded', supersededBy: winner.id, validTo, reason } };
+  return {
+    type,
+    draft: {
+      ...loser,
+      status: 'superseded',
+      supersededBy: winner.id,
+      merged: type === 'merge' || undefined,
+      validTo,
+      reason,
+    },
+  };
 }
 
 export function retireNote(note: Note, success: Citation): Revision {

@@ -35,13 +35,14 @@ export interface InjectRequest extends Scope {
   kinds?: (NoteKind | 'passage')[];
   /** An item must have all of them. */
   tags?: string[];
+  asOf?: string;
 }
 
 /** The notes and passages that bear on a task, as text that fits the budget. */
 export async function inject(memory: Memory, request: Sanitized<InjectRequest>): Promise<Injection> {
   const { tenant, space, user, task, recent = [], exclude = [], budgetBytes } = request;
   const reader = { tenant, space, user };
-  const query = queryOf(task, recent, memory.clock.now());
+  const query = queryOf(task, recent, request.asOf ? Date.parse(request.asOf) : memory.clock.now());
   const hits = Math.max(MIN_DEPTH, Math.ceil(budgetBytes / BYTES_A_HIT));
   const depth = Math.min(MAX_DEPTH, hits + exclude.length);
   const { ranked, pitfalls, degraded } = await retrieve(memory, reader, query, request, depth);

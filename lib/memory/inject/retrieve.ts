@@ -16,6 +16,8 @@ export interface ItemFilter {
   readonly kinds?: readonly (NoteKind | 'passage')[];
   /** An item must have all of them. */
   readonly tags?: readonly string[];
+  /** An ISO time. Only what held then passes. */
+  readonly asOf?: string;
 }
 
 /**

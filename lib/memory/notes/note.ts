@@ -21,6 +21,7 @@ export type Trust = (typeof TRUST_ORDER)[number];
 /** Only these reach a context as current, or raise a warning. */
 export const LIVE_STATUSES: readonly NoteStatus[] = ['hypothesis', 'verified'];
 export const MAX_INLINE_EVIDENCE = 20;
+export const MAX_RELATIONS = 8;
 export const MAX_NOTE_CHARACTERS = 2000;
 
 export const citationSchema = z
@@ -39,8 +40,31 @@ export const backtestSchema = z
     calls: z.int().describe('Earlier calls of the tool that were examined.'),
     failed: z.int().describe('Calls that met the trigger, and failed.'),
     succeeded: z.int().describe('Calls that met the trigger, and succeeded.'),
+    byOutcome: z
+      .boolean()
+      .optional()
+      .describe("The calls raise no error, so each was judged by its session's outcome."),
   })
   .meta({ id: 'Backtest' });
+
+const nodeSchema = z.string().trim().min(1).max(100);
+
+export const relationSchema = z
+  .strictObject({ subject: nodeSchema, predicate: nodeSchema, object: nodeSchema })
+  .meta({ id: 'Relation' });
+
+export const recordSchema = z.object({
+  borneOut: z.int().describe('Later outcomes and feedback that spoke for it.'),
+  contradicted: z.int().describe('Those that spoke against it.'),
+});
+
+export const EPISODE_PARTS = ['goal', 'input', 'action', 'failure', 'correction', 'result', 'lesson'] as const;
+
+export const procedureSchema = z.object({
+  task: z.string(),
+  steps: z.array(z.array(z.string())).describe('In order. The tools of one step can be called side by side.'),
+  fallback: z.string().optional(),
+});
 
 export const noteSchema = z
   .object({
@@ -56,8 +80,13 @@ export const noteSchema = z
     trust: z.enum(TRUST_ORDER).describe('The kind of source that it rests on.'),
     tags: z.array(z.string()),
     entities: z.array(z.string()),
+    relations: z.array(relationSchema).optional(),
     evidence: z.array(citationSchema).describe(`The latest ${MAX_INLINE_EVIDENCE} quotes, less those of other users.`),
     sources: z.int().describe('Sessions that support it.'),
+    record: recordSchema.optional(),
+    model: z.string().optional().describe('The model that worded it. Absent when a miner or a person did.'),
+    episode: z.partialRecord(z.enum(EPISODE_PARTS), z.string()).optional(),
+    procedure: procedureSchema.optional(),
     trigger: triggerSchema.optional(),
     fix: z.string().optional(),
     action: z.enum(['advise', 'block']).optional().describe('What its warning asks of the agent.'),
@@ -66,6 +95,7 @@ export const noteSchema = z
     validTo: z.string().optional().describe('Event time at which it stopped holding.'),
     supportedAt: z.string().describe('Event time of its latest support.'),
     supersededBy: z.string().optional(),
+    merged: z.boolean().optional().describe('The note that superseded it says the same, so what it says still holds.'),
     createdAt: z.string(),
     updatedAt: z.string(),
     author: z.string().describe('Who made this version: `dream:ID` or `key:ID`.'),
@@ -75,6 +105,7 @@ export const noteSchema = z
 
 export type Citation = z.infer<typeof citationSchema>;
 export type Backtest = z.infer<typeof backtestSchema>;
+export type Relation = z.infer<typeof relationSchema>;
 export type Note = z.infer<typeof noteSchema>;
 
 export function isLive(note: Pick<Note, 'status'>): boolean {

@@ -21,6 +21,6 @@ export function outdatedWrites(tenant: string, before: Note | undefined, after: 
   );
 }
 
-function isWithdrawn({ kind, status }: Note): boolean {
-  return (kind === 'fact' || kind === 'preference') && (status === 'superseded' || status === 'revoked');
+function isWithdrawn({ kind, status, merged }: Note): boolean {
+  return (kind === 'fact' || kind === 'preference') && ((status === 'superseded' && !merged) || status === 'revoked');
 }

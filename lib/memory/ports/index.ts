@@ -3,6 +3,7 @@ import type { Clock } from './clock.js';
 import type { Embedder } from './embedder.js';
 import type { Logger } from './logger.js';
 import type { Metrics } from './metrics.js';
+import type { Model } from './model.js';
 import type { Queue } from './queue.js';
 import type { RawLog } from './raw-log.js';
 import type { SearchIndex } from './search-index.js';
@@ -24,6 +25,8 @@ export interface Ports {
   readonly index: SearchIndex;
   /** Without one, retrieval works by keyword. */
   readonly embedder?: Embedder;
+  /** Without one, only the miners propose. */
+  readonly model?: Model;
   readonly clock: Clock;
   readonly logger: Logger;
   /** Without it, nothing is counted. */

@@ -12,6 +12,10 @@ export type Metric =
   | 'injectionLatency'
   | 'dreamsDone'
   | 'dreamsFailed'
+  | 'modelTokens'
+  | 'modelCostUsd'
+  /** Calls that gave no usable answer. */
+  | 'modelFailures'
   | 'scheduleRuns'
   | 'oldestPendingSeconds'
   | 'indexLagSeconds'
