@@ -21,4 +21,6 @@ export interface ApiOptions {
   readonly annotate?: (fields: LogFields) => void;
   /** Runs before a write is answered, where a platform promises that the next request sees it. It must not throw. */
   readonly afterWrite?: () => Promise<void>;
+  /** Sees to it that the record of an injection or a check is saved. Default: it is saved before the answer. */
+  readonly afterUse?: () => Promise<void> | void;
 }

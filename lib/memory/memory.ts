@@ -1,6 +1,7 @@
 import { SessionStore } from './capture/session-store.js';
 import { DreamStore } from './dream/dream-store.js';
 import { SpaceStore } from './govern/space-store.js';
+import { UseStore } from './inject/use-store.js';
 import { NoteStore } from './notes/note-store.js';
 import { PitfallStore } from './notes/pitfall-store.js';
 import type { Ports } from './ports/index.js';
@@ -14,6 +15,7 @@ export interface Memory extends Ports {
   readonly notes: NoteStore;
   readonly pitfalls: PitfallStore;
   readonly dreams: DreamStore;
+  readonly uses: UseStore;
 }
 
 export function createMemory(ports: Ports): Memory {
@@ -26,5 +28,6 @@ export function createMemory(ports: Ports): Memory {
     notes: new NoteStore(ports.table),
     pitfalls: new PitfallStore(ports.table),
     dreams: new DreamStore(ports.table),
+    uses: new UseStore(ports.table),
   };
 }

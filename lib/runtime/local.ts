@@ -10,6 +10,7 @@ import { createCatchUp } from './catch-up.js';
 import type { Config } from './config.js';
 import { type Dreamer, startDreamer } from './dreamer.js';
 import { openLocalPorts } from './local-ports.js';
+import { createUseSaver } from './use-saver.js';
 
 /** A write waits this long for its vectors. Its words are always indexed before it is answered. */
 const EMBED_BEFORE_ANSWER_MS = 200;
@@ -48,6 +49,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     dreamQueue: {
       receive: (hideSeconds) => ports.dreamQueue.receive(hideSeconds),
       send: async (ticket) => {
+        await useSaver.now();
         await ports.dreamQueue.send(ticket);
         if (dreamer) return dreamer.wake();
         // With no server, nothing else would ever do this.
@@ -57,6 +59,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     },
   });
   const catchUp = createCatchUp(memory);
+  const useSaver = createUseSaver(memory, config.dataFolder);
   const afterWrite = async (): Promise<void> => {
     await catchUp();
     await embedMissing(memory, { forMs: EMBED_BEFORE_ANSWER_MS }).catch((error: unknown) =>
@@ -64,7 +67,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     );
   };
   const adminKey = config.apiKey ?? newSecret();
-  const api = createApi({ memory, adminKey, rateLimit: config.rateLimit, afterWrite });
+  const api = createApi({ memory, adminKey, rateLimit: config.rateLimit, afterWrite, afterUse: useSaver.soon });
   return {
     fetch: async (request) => api.fetch(request),
     adminKey,
@@ -78,6 +81,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     },
     close: async () => {
       await dreamer?.stop();
+      await useSaver.close();
       local.close();
     },
   };

@@ -14,6 +14,7 @@ import {
 import { idSchema, type Scope, sessionKey, tagsSchema } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
 import { jsonBody, jsonResponse, needs, noQuery, problems, scopeFields } from '../route.js';
+import { saveUsesBeforeAnswer } from '../save-uses.js';
 
 const injectBody = z.strictObject({
   ...scopeFields,
@@ -58,7 +59,8 @@ const checkRoute = createRoute({
   responses: { 200: jsonResponse('Warnings before a call, or known fixes after it failed.', checkSchema), ...problems },
 });
 
-export function injectRoutes(api: Api, { memory, annotate }: ApiOptions): void {
+export function injectRoutes(api: Api, options: ApiOptions): void {
+  const { memory, annotate, afterUse = saveUsesBeforeAnswer(memory) } = options;
   const nameSession = (scope: Scope, session: string | undefined): void => {
     if (session !== undefined) annotate?.({ session: sessionKey({ ...scope, session }) });
   };
@@ -71,6 +73,7 @@ export function injectRoutes(api: Api, { memory, annotate }: ApiOptions): void {
     memory.metrics?.record('injections', 1);
     memory.metrics?.record('injectionHits', Number(injection.items.length > 0));
     memory.metrics?.record('injectionsDegraded', Number(injection.degraded));
+    if (injection.items.length > 0) await afterUse();
     return context.json(injection, 200);
   });
   api.openapi(checkRoute, async (context) => {
@@ -78,6 +81,8 @@ export function injectRoutes(api: Api, { memory, annotate }: ApiOptions): void {
     const scope = scopeFor(context.var.caller, ids);
     nameSession(scope, ids.session);
     const sanitizer = await memory.spaces.sanitizer(scope);
-    return context.json(await check(memory, sanitizer.request(scope, { tool, input, after, error })), 200);
+    const checked = await check(memory, sanitizer.request({ ...ids, ...scope }, { tool, input, after, error }));
+    if (checked.warnings.length > 0) await afterUse();
+    return context.json(checked, 200);
   });
 }

@@ -8,6 +8,7 @@ import { Tokens } from '../notes/tokens.js';
 import type { CallView } from '../notes/trigger-match.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import type { Scope } from '../scope.js';
+import { recordUse } from './uses.js';
 
 /** An agent heeds a few warnings, and skims many. */
 const MAX_WARNINGS = 5;
@@ -30,6 +31,7 @@ export const checkSchema = z
 export type Check = z.infer<typeof checkSchema>;
 
 export interface CheckRequest extends Scope {
+  readonly session?: string;
   readonly tool: string;
   readonly input: Json;
   /** The session's earlier calls: tools' names, or whole calls. */
@@ -58,5 +60,14 @@ export async function check(memory: Memory, request: Sanitized<CheckRequest>): P
     .sort((a, b) => rank(b) - rank(a))
     .slice(0, MAX_WARNINGS)
     .map(({ id, text, fix, confidence, action = 'advise' }) => ({ note: id, text, fix, confidence, action }));
-  return { id: newId('c'), warnings };
+  const id = newId('c');
+  if (warnings.length > 0) {
+    // A pitfall's row has no version.
+    const warnedOf = await memory.notes.getMany(
+      request.tenant,
+      warnings.map(({ note }) => note),
+    );
+    recordUse(memory, request, { id, type: 'check', notes: warnedOf.map(({ id, version }) => ({ id, version })) });
+  }
+  return { id, warnings };
 }

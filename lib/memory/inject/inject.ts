@@ -11,6 +11,7 @@ import { pack } from './pack.js';
 import { queryOf } from './query.js';
 import type { Ranked } from './rank.js';
 import { retrieve } from './retrieve.js';
+import { recordUse } from './uses.js';
 
 export { type InjectedItem, type Injection, ITEM_KINDS, injectionSchema } from './injection.js';
 
@@ -66,7 +67,12 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
   );
   const { context, items } = packed;
   const omitted = packed.omitted + fresh.length - checked.length;
-  return { id: randomUUID(), context, bytes: Buffer.byteLength(context), items, omitted, degraded };
+  const id = randomUUID();
+  if (items.length > 0 && !request.asOf) {
+    const notes = items.flatMap(({ source }) => ('note' in source ? { id: source.note, version: source.version } : []));
+    recordUse(memory, request, { id, type: 'injection', notes });
+  }
+  return { id, context, bytes: Buffer.byteLength(context), items, omitted, degraded };
 }
 
 /** The agent has what it excluded, and the turns of this session that it sent with the request. */
