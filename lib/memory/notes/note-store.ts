@@ -1,5 +1,6 @@
 import { isDefined } from '../collections.js';
 import { auditWrite } from '../govern/audit.js';
+import { digestWrites } from '../inject/digest-writes.js';
 import type { Key, Row, Table, Write } from '../ports/table.js';
 import { audienceKey, audiencesOf, hashKey, type Scope, spaceKey } from '../scope.js';
 import { outboxWrite } from '../storage/outbox.js';
@@ -74,6 +75,7 @@ export class NoteStore {
       ...pointersOf(tenant, after).map((key) => ({ put: key, value: { id, kind, tags } })),
       ...pitfallWrites(tenant, before?.value, after),
       ...outdatedWrites(tenant, before?.value, after),
+      ...digestWrites(tenant, before?.value, after),
       outboxWrite({ type: 'note', tenant, id }, Date.parse(after.updatedAt)),
       auditWrite(tenant, after),
     ];

@@ -1,0 +1,55 @@
+import { isLive, type Note } from '../notes/note.js';
+import type { Key, Write } from '../ports/table.js';
+import { audienceKey } from '../scope.js';
+import { pointerKey } from '../storage/pointer-list.js';
+
+/** From the first claim on a digest's room to the last. */
+export const DIGEST_TIERS = ['reviewed', 'confirmed', 'unconfirmed'] as const;
+export const DIGEST_KINDS = ['preference', 'fact', 'procedure', 'pitfall'] as const;
+
+export type DigestTier = (typeof DIGEST_TIERS)[number];
+export type DigestKind = (typeof DIGEST_KINDS)[number];
+
+/** All that a digest knows of a note. Nothing here moves when the note is used, or gains support at its status. */
+export interface DigestEntry extends Pick<Note, 'id' | 'text' | 'fix' | 'createdAt'> {
+  readonly tier: DigestTier;
+  readonly kind: DigestKind;
+  readonly personal: boolean;
+  readonly tool?: string;
+}
+
+/** Absent for a note that no digest shows. */
+export function digestEntryOf(note: Note): DigestEntry | undefined {
+  const { id, kind, text, fix, createdAt } = note;
+  const personal = note.user !== undefined;
+  if (!isLive(note) || kind === 'episode' || (personal && kind !== 'preference' && kind !== 'fact')) return undefined;
+  const confirmed = note.trust === 'reviewer' ? 'reviewed' : 'confirmed';
+  const tier = note.status === 'verified' ? confirmed : 'unconfirmed';
+  return { id, tier, kind, personal, text, fix, tool: note.trigger?.tool, createdAt };
+}
+
+export function digestList(audience: string): string {
+  return `digest#${audience}`;
+}
+
+/** One of these rows is rewritten with every change to the list, so that they tell whether a cached copy is current. */
+export function editionList(audience: string): string {
+  return `digest-edition#${audience}`;
+}
+
+export function digestPointer(audience: string, { tier, kind, createdAt, id }: DigestEntry): Key {
+  return pointerKey(digestList(audience), `${tier}#${kind}#${createdAt}#${id}`);
+}
+
+/** At most three writes, and none when the note reads as it did. */
+export function digestWrites(tenant: string, before: Note | undefined, after: Note): Write[] {
+  const [old, next] = [before && digestEntryOf(before), digestEntryOf(after)];
+  if (JSON.stringify(old) === JSON.stringify(next)) return [];
+  const audience = audienceKey({ tenant, space: after.space, user: after.user });
+  const [from, to] = [old && digestPointer(audience, old), next && digestPointer(audience, next)];
+  return [
+    ...(from && from.sort !== to?.sort ? [{ delete: from }] : []),
+    ...(to ? [{ put: to, value: after.id }] : []),
+    { put: pointerKey(editionList(audience), 'edition', after.id), value: true },
+  ];
+}
