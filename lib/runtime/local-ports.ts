@@ -10,6 +10,7 @@ import type { Clock } from '../memory/ports/clock.js';
 import type { DreamTicket, Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from './config.js';
+import { openModel } from './model.js';
 
 export interface LocalPorts {
   readonly ports: Ports;
@@ -33,6 +34,7 @@ export function openLocalPorts(config: Config, logger: Logger, clock: Clock = { 
       dreamQueue: new SqliteQueue<DreamTicket>(main, 'dreams', clock),
       index: new SqliteIndex(search),
       embedder: config.embedder && createOnnxEmbedder({ ...config.embedder, logger }),
+      model: openModel(config.model),
       clock,
       logger,
     },
