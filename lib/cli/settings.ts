@@ -3,6 +3,7 @@ import { messageOf } from '../memory/errors.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from '../runtime/config.js';
 import { createStderrLogger } from '../runtime/stderr-logger.js';
+import { quietAwsSdk } from './aws/quiet.js';
 import { UsageError } from './errors.js';
 import { say } from './terminal.js';
 
@@ -10,6 +11,7 @@ export const logger: Logger = createStderrLogger((line) => say(line.trimEnd()));
 
 /** The environment's settings. A folder that is named on the command line wins over a server. */
 export async function readSettings(data: string | undefined): Promise<Config> {
+  quietAwsSdk();
   const { readConfig } = await import('../runtime/config.js');
   try {
     const config = readConfig(data === undefined ? process.env : { ...process.env, SOMNI_DATA: data, SOMNI_URL: '' });

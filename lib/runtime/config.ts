@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
-import { DEFAULT_EMBEDDING_MODEL } from '../adapters/models/model-source.js';
 import { DEFAULT_RATE_LIMIT } from '../api/rate-limit.js';
 import { SomniError } from '../memory/errors.js';
+import { type EmbedderConfig, embedderConfigOf, embedderFaults, embedderSettings } from './embedder-config.js';
 import { type ModelConfig, modelConfigOf, modelFaults, modelSettings } from './model-config.js';
 import { keySetting, urlSetting } from './setting-types.js';
 
@@ -13,11 +12,9 @@ const environmentSchema = z.object({
   SOMNI_DATA: z.string().optional(),
   SOMNI_URL: urlSetting.optional(),
   SOMNI_API_KEY: keySetting.optional(),
-  SOMNI_EMBEDDER: z.string().default(DEFAULT_EMBEDDING_MODEL),
-  SOMNI_CACHE: z.string().optional(),
   SOMNI_QUIET_SECONDS: z.coerce.number('must be a number').nonnegative().default(DEFAULT_QUIET_SECONDS),
   SOMNI_RATE_LIMIT: z.coerce.number('must be a number').min(1).default(DEFAULT_RATE_LIMIT),
-  HF_ENDPOINT: urlSetting.optional(),
+  ...embedderSettings.shape,
   ...modelSettings.shape,
 });
 
@@ -27,7 +24,7 @@ export interface Config {
   readonly url?: string;
   readonly apiKey?: string;
   /** Absent when Somni is to work by keyword. */
-  readonly embedder?: { readonly model: string; readonly cacheFolder: string; readonly hubUrl?: string };
+  readonly embedder?: EmbedderConfig;
   /** Absent when only the miners are to propose. */
   readonly model?: ModelConfig;
   /** How long a space must go without a log before `serve` dreams in it. */
@@ -46,16 +43,15 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
   }
   const settings = parsed.data;
   const usual = envPaths('somni', { suffix: '' });
-  const cacheFolder = settings.SOMNI_CACHE ?? join(usual.cache, 'models');
-  const embedder = settings.SOMNI_EMBEDDER;
+  const embedder = embedderConfigOf(settings, usual.cache);
   const model = modelConfigOf(settings);
-  const faults = modelFaults(model);
+  const faults = [...embedderFaults(embedder), ...modelFaults(model)];
   if (faults.length > 0) throw new SomniError('invalid_request', faults.join('; '));
   return {
     dataFolder: settings.SOMNI_DATA ?? usual.data,
     url: settings.SOMNI_URL,
     apiKey: settings.SOMNI_API_KEY,
-    embedder: embedder === 'none' ? undefined : { model: embedder, cacheFolder, hubUrl: settings.HF_ENDPOINT },
+    embedder,
     model,
     quietSeconds: settings.SOMNI_QUIET_SECONDS,
     rateLimit: settings.SOMNI_RATE_LIMIT,

@@ -5,11 +5,11 @@ import { SqliteIndex } from '../adapters/local/sqlite-index.js';
 import { SqliteQueue } from '../adapters/local/sqlite-queue.js';
 import { SqliteRawLog } from '../adapters/local/sqlite-raw-log.js';
 import { SqliteTable } from '../adapters/local/sqlite-table.js';
-import { createOnnxEmbedder } from '../adapters/models/onnx-embedder.js';
 import type { Clock } from '../memory/ports/clock.js';
 import type { DreamTicket, Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from './config.js';
+import { openEmbedder } from './embedder.js';
 import { openModel } from './model.js';
 
 export interface LocalPorts {
@@ -33,7 +33,7 @@ export function openLocalPorts(config: Config, logger: Logger, clock: Clock = { 
       rawLog,
       dreamQueue: new SqliteQueue<DreamTicket>(main, 'dreams', clock),
       index: new SqliteIndex(search),
-      embedder: config.embedder && createOnnxEmbedder({ ...config.embedder, logger }),
+      embedder: config.embedder && openEmbedder(config.embedder, logger),
       model: openModel(config.model),
       clock,
       logger,

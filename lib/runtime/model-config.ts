@@ -9,6 +9,8 @@ export const SMALLEST_WINDOW = 2048;
 /** Far below what hosted models take: it also bounds what one call can cost. */
 export const HOSTED_WINDOW = 32_000;
 const OWN_SERVER_WINDOW = 8192;
+/** Ollama's default on a small machine. It cuts a longer prompt in silence, where the others refuse it. */
+const OLLAMA = { port: '11434', window: 4096 };
 const PRICE = /^\d*\.?\d+ *, *\d*\.?\d+$/;
 
 export const modelSettings = z.object({
@@ -55,8 +57,12 @@ export function modelConfigOf(settings: ModelSettings): ModelConfig | undefined 
   if (name.startsWith('bedrock:'))
     return { provider: 'bedrock', ...common, url, windowTokens: window ?? HOSTED_WINDOW };
   const server = openAiServerOf(url, settings.SOMNI_MODEL_KEY, settings);
-  const windowTokens = window ?? (isOpenAi(server.url) ? HOSTED_WINDOW : OWN_SERVER_WINDOW);
-  return { provider: 'openai', ...common, ...server, windowTokens };
+  return { provider: 'openai', ...common, ...server, windowTokens: window ?? safeWindow(server.url) };
+}
+
+function safeWindow(url: string): number {
+  if (isOpenAi(url)) return HOSTED_WINDOW;
+  return new URL(url).port === OLLAMA.port ? OLLAMA.window : OWN_SERVER_WINDOW;
 }
 
 /** OPENAI_API_KEY goes to OpenAI alone. */

@@ -1,9 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../../lib/memory/errors.js';
+import type { EmbedText } from './bedrock-titan.js';
 import { type HttpAnswer, listen, type Request, send } from './listen.js';
 import type { Answerer } from './model-script.js';
 import { chatAnswer, chatCallOf, openAiError } from './openai-chat.js';
+import { answerEmbeddings } from './openai-embeddings.js';
 import type { Service } from './service.js';
 
 export interface OpenAiRequest {
@@ -14,6 +16,7 @@ export interface OpenAiRequest {
 
 export interface OpenAiOptions {
   readonly chat?: Answerer;
+  readonly embed?: EmbedText;
   /** Answers in the stand-in's place, to play a server that has habits of its own. */
   readonly intercept?: (request: OpenAiRequest) => HttpAnswer | undefined | Promise<HttpAnswer | undefined>;
 }
@@ -23,7 +26,7 @@ export interface OpenAi extends Service {
 }
 
 /** OpenAI's API on loopback. Its `url` ends in /v1. */
-export async function startOpenAi({ chat, intercept }: OpenAiOptions): Promise<OpenAi> {
+export async function startOpenAi({ chat, embed, intercept }: OpenAiOptions): Promise<OpenAi> {
   const requests: OpenAiRequest[] = [];
 
   async function answer(incoming: Request): Promise<HttpAnswer> {
@@ -32,6 +35,7 @@ export async function startOpenAi({ chat, intercept }: OpenAiOptions): Promise<O
     requests.push(request);
     const intercepted = await intercept?.(request);
     if (intercepted) return intercepted;
+    if (request.path === '/v1/embeddings' && embed) return answerEmbeddings(request.body, embed);
     if (request.path !== '/v1/chat/completions' || !chat) return openAiError(404, 'Unknown URL.', 'unknown_url');
     const call = chatCallOf(body);
     const scripted = await chat(call);

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../memory/errors.js';
 import type { Embedder } from '../../memory/ports/embedder.js';
 import type { Logger } from '../../memory/ports/logger.js';
+import { DEFAULT_SIMILARITY_FLOOR } from './embedding.js';
 import { ensureDownloaded } from './model-download.js';
 import { DEFAULT_EMBEDDING_MODEL, type ModelSource, sourceOf } from './model-source.js';
 import { type EmbedText, openModel } from './onnx-model.js';
@@ -9,8 +10,6 @@ import { type EmbedText, openModel } from './onnx-model.js';
 export { DEFAULT_EMBEDDING_MODEL };
 
 const DEFAULT_HUB_URL = 'https://huggingface.co';
-/** Suits the MiniLM and MPNet sentence models, whose unrelated texts score near 0. */
-const SIMILARITY_FLOOR = 0.3;
 
 export interface OnnxEmbedderOptions {
   /** `owner/name` on Hugging Face, or a folder. */
@@ -19,6 +18,8 @@ export interface OnnxEmbedderOptions {
   readonly cacheFolder: string;
   /** Default: Hugging Face itself. */
   readonly hubUrl?: string;
+  /** Default: 0.3. */
+  readonly similarityFloor?: number;
   readonly logger: Logger;
 }
 
@@ -32,7 +33,7 @@ export function createOnnxEmbedder(options: OnnxEmbedderOptions): Embedder {
   };
   return {
     model: source.id,
-    similarityFloor: SIMILARITY_FLOOR,
+    similarityFloor: options.similarityFloor ?? DEFAULT_SIMILARITY_FLOOR,
     understands: (text) => options.model !== DEFAULT_EMBEDDING_MODEL || isMostlyLatin(text),
     load: async () => (await loaded()) !== undefined,
     async embed(text, signal) {

@@ -2,6 +2,7 @@ import OpenAI from 'openai';
 import { Agent, fetch, type RequestInit, Response } from 'undici';
 import { isRecord } from '../../memory/json.js';
 import { SECOND } from '../../memory/ports/clock.js';
+import { OVERFLOW, UNPARSED_OUTPUT } from './openai-faults.js';
 import { isOpenAi, type OpenAiServer } from './openai-server.js';
 
 /** The SDK would sleep for as long as a server asks, and keep the process alive meanwhile. */
@@ -41,7 +42,9 @@ async function standardRefusal(response: Response): Promise<Response> {
     const value = response.headers.get(name);
     if (value) headers[name] = value;
   }
-  if (error.code === 'insufficient_quota' || retryAfterMs(headers) > LONGEST_RETRY_AFTER_MS) {
+  const isLasting =
+    error.code === 'insufficient_quota' || [OVERFLOW, UNPARSED_OUTPUT].some((sign) => sign.test(String(error.message)));
+  if (isLasting || retryAfterMs(headers) > LONGEST_RETRY_AFTER_MS) {
     headers['x-should-retry'] = 'false';
   }
   return new Response(JSON.stringify({ error }), { status: response.status, headers });

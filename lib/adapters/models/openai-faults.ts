@@ -1,8 +1,10 @@
 import { APIConnectionError, APIError } from 'openai';
 import { PortFault } from '../../memory/errors.js';
 
-const OVERFLOW =
-  /context[ _](length|size|window)|maximum (model|context) length|(prompt|input|request)( is)? too (long|large)/i;
+export const OVERFLOW =
+  /context[ _](length|size|window)|maximum (model|input) length|(prompt|input|request).{0,24} too (long|large)/i;
+/** llama.cpp answers 500 when it cannot parse what its own model wrote. */
+export const UNPARSED_OUTPUT = /failed to parse (input|tool call)|does not match the expected/i;
 
 export interface Called {
   /** Such as `openai:qwen3`. */

@@ -4,12 +4,9 @@ import { withDeadline } from './deadline.js';
 import { MODEL_ATTEMPTS, type ModelOptions, SLOW_MODEL_CURE } from './model-options.js';
 import { openAiClient } from './openai-client.js';
 import { chatRequest, type Dialect, firstDialect, plainerDialect } from './openai-dialect.js';
-import { complaintIn, isOverflow, openAiFault } from './openai-faults.js';
+import { complaintIn, isOverflow, openAiFault, UNPARSED_OUTPUT } from './openai-faults.js';
 import { replyIn } from './openai-reply.js';
 import type { OpenAiServer } from './openai-server.js';
-
-/** llama.cpp answers 500 when it cannot parse what its own model wrote. */
-const UNPARSED_OUTPUT = /failed to parse (input|tool call)|does not match the expected/i;
 
 export type OpenAiModelOptions = ModelOptions & OpenAiServer;
 
@@ -26,8 +23,9 @@ export function createOpenAiModel(options: OpenAiModelOptions): Model {
     try {
       completion = await client.chat.completions.create(chatRequest(id, request, dialect), { signal });
     } catch (error) {
-      if (isOverflow(error)) return { flaw: 'too-long' };
+      // This complaint quotes the model's output, in which any other could seem to stand.
       if (UNPARSED_OUTPUT.test(complaintIn(error))) return { flaw: 'malformed' };
+      if (isOverflow(error)) return { flaw: 'too-long' };
       const plainer = plainerDialect(dialect, complaintIn(error));
       if (plainer) return ask(request, plainer, signal);
       throw openAiFault(error, { name, url, setting: 'SOMNI_MODEL' });

@@ -1,10 +1,8 @@
 import { type BedrockRuntimeClient, InvokeModelCommand } from '@aws-sdk/client-bedrock-runtime';
+import { PortFault } from '../../memory/errors.js';
 import type { Embedder } from '../../memory/ports/embedder.js';
+import { DEFAULT_SIMILARITY_FLOOR, firstBytes, TITAN_DIMENSIONS, unitVector } from './embedding.js';
 
-export const TITAN_DIMENSIONS: readonly number[] = [256, 512, 1024];
-
-/** Not measured on Titan: it is the floor of the local model. */
-const DEFAULT_SIMILARITY_FLOOR = 0.3;
 /** The SDK would wait for ever. */
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Titan refuses more than 8,192 tokens, and cuts nothing itself. A token is at least a byte. */
@@ -40,7 +38,7 @@ export function createTitanEmbedder(options: TitanEmbedderOptions): Embedder {
     load: async () => true,
     async embed(text, signal) {
       signal?.throwIfAborted();
-      const body = JSON.stringify({ inputText: firstBytes(text.trimStart()), dimensions, normalize: true });
+      const body = JSON.stringify({ inputText: firstBytes(text.trimStart(), MAX_BYTES), dimensions, normalize: true });
       const command = new InvokeModelCommand({ modelId, body, contentType: JSON_TYPE, accept: JSON_TYPE });
       const timeout = AbortSignal.timeout(timeoutMs);
       try {
@@ -49,26 +47,21 @@ export function createTitanEmbedder(options: TitanEmbedderOptions): Embedder {
         return vectorIn(response.body.transformToString(), options);
       } catch (error) {
         signal?.throwIfAborted();
-        if (timeout.aborted) throw new Error(`${modelId} gave no answer in ${timeoutMs} ms.`, { cause: error });
+        if (timeout.aborted) throw new PortFault(`${modelId} gave no answer in ${timeoutMs} ms.`, true);
         throw error;
       }
     },
   };
 }
 
-/** Ends on a whole character, and replaces half characters, which are not UTF-8. */
-function firstBytes(text: string): string {
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_BYTES));
-  return text.slice(0, read).toWellFormed();
-}
-
 function vectorIn(json: string, { modelId, dimensions }: TitanEmbedderOptions): Float32Array {
   const { embedding }: { embedding?: unknown } = JSON.parse(json);
-  const vector = Float32Array.from(Array.isArray(embedding) ? embedding : []);
-  if (vector.length !== dimensions) {
-    throw new Error(`${modelId} gave ${vector.length} dimensions, not ${dimensions}. Is it Titan Text Embeddings V2?`);
+  const values = Array.isArray(embedding) ? embedding : [];
+  if (values.length !== dimensions) {
+    const question = 'Is it Titan Text Embeddings V2?';
+    throw new PortFault(`${modelId} gave ${values.length} dimensions, not ${dimensions}. ${question}`, true);
   }
-  const length = Math.hypot(...vector);
-  if (!(length > 0 && Number.isFinite(length))) throw new Error(`${modelId} gave a vector that has no direction.`);
-  return vector.map((value) => value / length);
+  const vector = unitVector(values);
+  if (!vector) throw new PortFault(`${modelId} gave a vector that has no direction.`, true);
+  return vector;
 }

@@ -4,6 +4,7 @@ import { SECOND } from '../../memory/ports/clock.js';
 import { DEFAULT_STAGE, OUTPUTS, type Output, serviceStackName } from '../../runtime/aws/contract.js';
 import { shellWord } from '../views/words.js';
 import { calling, Fault } from './fault.js';
+import { quietAwsSdk } from './quiet.js';
 
 export interface DeploymentOptions {
   readonly stage?: string;
@@ -25,8 +26,7 @@ export interface Deployment {
 }
 
 export async function awsConfig({ region }: DeploymentOptions): Promise<AwsConfig> {
-  // The SDK's notice of its own plans for Node 20 is nothing that a user of this command can act on.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  quietAwsSdk();
   try {
     const found = await new CloudFormationClient({ region }).config.region();
     return { ...clientConfig({ timeoutMs: 20 * SECOND, maxAttempts: 3 }), region: found };
