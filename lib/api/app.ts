@@ -14,16 +14,32 @@ import { observe } from './observe.js';
 import { problemResponse } from './problem.js';
 import { createRateLimit } from './rate-limit.js';
 import { jsonResponse, shallowJson } from './route.js';
+import { digestRoutes } from './routes/digest.js';
 import { dreamRoutes } from './routes/dreams.js';
+import { feedbackRoutes } from './routes/feedback.js';
+import { graphRoutes } from './routes/graph.js';
 import { injectRoutes } from './routes/inject.js';
 import { keyRoutes } from './routes/keys.js';
 import { logRoutes } from './routes/logs.js';
 import { noteRoutes } from './routes/notes.js';
+import { scratchpadRoutes } from './routes/scratchpads.js';
 import { sessionRoutes } from './routes/sessions.js';
 import { spaceRoutes } from './routes/spaces.js';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
-const ROUTES = [logRoutes, sessionRoutes, dreamRoutes, noteRoutes, injectRoutes, spaceRoutes, keyRoutes];
+const ROUTES = [
+  logRoutes,
+  sessionRoutes,
+  dreamRoutes,
+  noteRoutes,
+  graphRoutes,
+  injectRoutes,
+  digestRoutes,
+  scratchpadRoutes,
+  feedbackRoutes,
+  spaceRoutes,
+  keyRoutes,
+];
 
 /** The whole HTTP API. It knows no platform: serve its `fetch`, or call it. */
 export function createApi(options: ApiOptions): Api {

@@ -21,9 +21,30 @@ export const ROUTES = {
   'DELETE /v1/notes/{id}': { role: 'reviewer', byId: true },
   'POST /v1/inject': {
     role: 'agent',
-    body: (scope) => ({ ...scope, task: 'Ship from Oslo', recent: ['Ship'], exclude: ['n'], budgetBytes: 900 }),
+    body: (scope) => ({
+      ...scope,
+      task: 'Ship from Oslo',
+      recent: ['Ship'],
+      exclude: ['n'],
+      budgetBytes: 900,
+      scratchpad: 'trip',
+    }),
   },
   'POST /v1/check': { role: 'agent', body: (scope) => ({ ...scope, tool: 'shell', input: 'ship', after: ['ls'] }) },
+  'POST /v1/feedback': {
+    role: 'agent',
+    body: (scope, ids) => ({ ...scope, injection: ids.injection, notes: [ids.notes], helpful: true, text: 'It did.' }),
+    byId: true,
+  },
+  'GET /v1/digest': { role: 'agent', query: ['space', 'user'] },
+  'GET /v1/graph': { role: 'agent', query: ['space', 'user'] },
+  'PUT /v1/scratchpads/{name}': {
+    role: 'agent',
+    body: (scope) => ({ ...scope, ...scratchpad('Ship.'), ttlSeconds: 600 }),
+  },
+  'GET /v1/scratchpads': { role: 'agent', query: ['space', 'user'] },
+  'GET /v1/scratchpads/{name}': { role: 'agent', query: ['space', 'user'], byId: true },
+  'DELETE /v1/scratchpads/{name}': { role: 'agent', query: ['space', 'user'], byId: true },
   'GET /v1/spaces': { role: 'agent' },
   'GET /v1/spaces/{space}': { role: 'reviewer' },
   'PATCH /v1/spaces/{space}': { role: 'admin', body: () => ({ minUsers: 3, keep: ['ip'] }) },
@@ -36,7 +57,12 @@ export const ROUTES = {
 export const PRIVATE = 'marmalade';
 
 function rule(text) {
-  return { text, fix: 'Wait.', tags: ['eu'], trigger: { tool: 'shell', when: [{ has: 'ship' }] } };
+  const graph = { entities: ['Oslo'], relations: [{ subject: 'Oslo', predicate: 'says', object: text }] };
+  return { text, fix: 'Wait.', tags: ['eu'], ...graph, trigger: { tool: 'shell', when: [{ has: 'ship' }] } };
+}
+
+function scratchpad(goal) {
+  return { goal, done: ['Pack'], next: 'Label', values: { jars: 3 } };
 }
 
 /** Stores one of everything for user `u1` of space `shop`, and returns a function that gives a route's request. */
@@ -46,12 +72,23 @@ export async function furnish(somni) {
   const dream = await somni.learn(log(events, { ...scope, tags: [PRIVATE] }));
   const note = await somni.post('/v1/notes', { ...scope, ...rule(`Ship no ${PRIVATE} from Oslo.`) });
   const key = await somni.post('/v1/keys', { role: 'agent', name: PRIVATE });
-  const ids = { sessions: 's1', dreams: dream.id, notes: note.id, spaces: 'shop', keys: key.id };
+  await somni.post('/v1/notes', { ...scope, text: `I like ${PRIVATE}.`, kind: 'preference' });
+  await somni.ok('PUT', '/v1/scratchpads/trip', { ...scope, ...scratchpad(`Ship the ${PRIVATE}.`) });
+  const { id: injection } = await somni.inject('Ship from Oslo', scope);
+  const ids = {
+    injection,
+    scratchpads: 'trip',
+    sessions: 's1',
+    dreams: dream.id,
+    notes: note.id,
+    spaces: 'shop',
+    keys: key.id,
+  };
   return (route) => {
     const [method, template] = route.split(' ');
     const { query = [], body } = ROUTES[route];
     const path = template.replace(/\{\w+\}/, ids[template.split('/')[2]]);
-    return [method, `${path}?${new URLSearchParams(query.map((name) => [name, scope[name]]))}`, body?.(scope)];
+    return [method, `${path}?${new URLSearchParams(query.map((name) => [name, scope[name]]))}`, body?.(scope, ids)];
   };
 }
 

@@ -26,6 +26,7 @@ const injectBody = z.strictObject({
   kinds: z.array(z.enum(ITEM_KINDS)).min(1).max(20).optional(),
   tags: tagsSchema.optional().describe('An item must have all of them.'),
   asOf: timeSchema.optional().describe('Answer with what held at this event time.'),
+  scratchpad: idSchema.optional().describe('The name of a scratchpad of this space and user, to put first.'),
 });
 
 const checkBody = z.strictObject({

@@ -1,10 +1,11 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { scopeFor, seesEveryUser } from '../../memory/govern/access.js';
+import { scopeFor } from '../../memory/govern/access.js';
 import { searchNotes } from '../../memory/inject/search-notes.js';
 import { editNote, noteEditSchema, reasonSchema, revokeNote } from '../../memory/notes/edit-note.js';
-import { LIVE_STATUSES, NOTE_KINDS, NOTE_STATUSES, type Note, noteSchema } from '../../memory/notes/note.js';
-import { noteAsSeenBy, readNote } from '../../memory/notes/read-note.js';
+import { LIVE_STATUSES, NOTE_KINDS, NOTE_STATUSES } from '../../memory/notes/note.js';
+import { noteAsSeenBy, reachOf, readNote } from '../../memory/notes/read-note.js';
+import { showNote, showNotes, shownNoteSchema } from '../../memory/notes/shown-note.js';
 import { noteContentSchema, writeNote } from '../../memory/notes/write-note.js';
 import { sanitizeNote } from '../../memory/sanitize/note-content.js';
 import { idSchema } from '../../memory/scope.js';
@@ -31,8 +32,8 @@ const write = createRoute({
     body: jsonBody(noteContentSchema.extend({ ...scopeFields, dryRun: z.boolean().optional() })),
   },
   responses: {
-    200: jsonResponse('What a dry run would store.', noteSchema),
-    201: jsonResponse("The note, with its trigger's backtest.", noteSchema),
+    200: jsonResponse('What a dry run would store.', shownNoteSchema),
+    201: jsonResponse("The note, with its trigger's backtest.", shownNoteSchema),
     ...problems,
   },
 });
@@ -59,7 +60,7 @@ const list = createRoute({
     }),
   },
   responses: {
-    200: jsonResponse("A reviewer who names no `user` gets every user's.", pageOf(noteSchema)),
+    200: jsonResponse("A reviewer who names no `user` gets every user's.", pageOf(shownNoteSchema)),
     ...problems,
   },
 });
@@ -70,7 +71,7 @@ const read = createRoute({
   summary: 'Read a note',
   ...needs('agent'),
   request: { params: idParams, query: z.strictObject(scopeFields) },
-  responses: { 200: jsonResponse('Its present version.', noteSchema), ...problems },
+  responses: { 200: jsonResponse('Its present version.', shownNoteSchema), ...problems },
 });
 
 const versions = createRoute({
@@ -79,7 +80,7 @@ const versions = createRoute({
   summary: "Read a note's history",
   ...needs('agent'),
   request: { params: idParams, query: z.strictObject({ ...scopeFields, ...pageFields }) },
-  responses: { 200: jsonResponse('Its versions, newest first.', pageOf(noteSchema)), ...problems },
+  responses: { 200: jsonResponse('Its versions, newest first.', pageOf(shownNoteSchema)), ...problems },
 });
 
 const edit = createRoute({
@@ -88,7 +89,7 @@ const edit = createRoute({
   summary: 'Edit a note',
   ...needs('reviewer'),
   request: { params: idParams, body: jsonBody(noteEditSchema) },
-  responses: { 200: jsonResponse('Its new version.', noteSchema), ...problems },
+  responses: { 200: jsonResponse('Its new version.', shownNoteSchema), ...problems },
 });
 
 const revoke = createRoute({
@@ -97,7 +98,7 @@ const revoke = createRoute({
   summary: 'Revoke a note',
   ...needs('reviewer'),
   request: { params: idParams, query: z.strictObject({ ...scopeFields, reason: reasonSchema.optional() }) },
-  responses: { 200: jsonResponse('Its new version.', noteSchema), ...problems },
+  responses: { 200: jsonResponse('Its new version.', shownNoteSchema), ...problems },
 });
 
 export function noteRoutes(api: Api, { memory, afterWrite }: ApiOptions): void {
@@ -106,7 +107,7 @@ export function noteRoutes(api: Api, { memory, afterWrite }: ApiOptions): void {
     const { space, user, dryRun, ...content } = context.req.valid('json');
     const scope = scopeFor(caller, { space, user });
     const request = sanitizeNote(await memory.spaces.sanitizer(scope), scope, content);
-    const note = await writeNote(memory, caller, request, dryRun);
+    const note = await showNote(memory, caller.tenant, await writeNote(memory, caller, request, dryRun));
     if (dryRun) return context.json(note, 200);
     await afterWrite?.();
     return context.json(note, 201);
@@ -114,9 +115,8 @@ export function noteRoutes(api: Api, { memory, afterWrite }: ApiOptions): void {
   api.openapi(list, async (context) => {
     const { caller } = context.var;
     const query = context.req.valid('query');
-    const scope = scopeFor(caller, query);
-    const reach = { ...scope, everyUser: scope.user === undefined && seesEveryUser(caller) };
-    const sanitizer = await memory.spaces.sanitizer(scope);
+    const reach = reachOf(caller, query);
+    const sanitizer = await memory.spaces.sanitizer(reach);
     const filter = {
       statuses: query.status === 'all' ? NOTE_STATUSES : query.status ? [query.status] : LIVE_STATUSES,
       kinds: query.kind && [query.kind],
@@ -125,30 +125,32 @@ export function noteRoutes(api: Api, { memory, afterWrite }: ApiOptions): void {
     const { items, next } = query.q
       ? { items: await searchNotes(memory, reach, sanitizer.text(query.q), filter, query.limit), next: null }
       : await memory.notes.list(reach, filter, query);
-    return context.json({ items: items.map((note) => noteAsSeenBy(caller, note, scope.user)), next }, 200);
+    const seen = items.map((note) => noteAsSeenBy(caller, note, reach.user));
+    return context.json({ items: await showNotes(memory, caller.tenant, seen), next }, 200);
   });
   api.openapi(read, async (context) => {
     const { caller } = context.var;
     const { user } = context.req.valid('query');
     const { value } = await readNote(memory, caller, context.req.valid('param').id, user);
-    return context.json(noteAsSeenBy(caller, value, user), 200);
+    return context.json(await showNote(memory, caller.tenant, noteAsSeenBy(caller, value, user)), 200);
   });
   api.openapi(versions, async (context) => {
     const { caller } = context.var;
     const query = context.req.valid('query');
     const { value } = await readNote(memory, caller, context.req.valid('param').id, query.user);
     const { items, next } = await memory.notes.versions(caller.tenant, value.id, query);
-    return context.json({ items: items.map((note: Note) => noteAsSeenBy(caller, note, query.user)), next }, 200);
+    const seen = items.map((note) => noteAsSeenBy(caller, note, query.user));
+    return context.json({ items: await showNotes(memory, caller.tenant, seen), next }, 200);
   });
   api.openapi(edit, async (context) => {
     const note = await editNote(memory, context.var.caller, context.req.valid('param').id, context.req.valid('json'));
     await afterWrite?.();
-    return context.json(note, 200);
+    return context.json(await showNote(memory, context.var.caller.tenant, note), 200);
   });
   api.openapi(revoke, async (context) => {
     const { reason } = context.req.valid('query');
     const note = await revokeNote(memory, context.var.caller, context.req.valid('param').id, reason);
     await afterWrite?.();
-    return context.json(note, 200);
+    return context.json(await showNote(memory, context.var.caller.tenant, note), 200);
   });
 }

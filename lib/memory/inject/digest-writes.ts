@@ -2,6 +2,7 @@ import { isLive, type Note } from '../notes/note.js';
 import type { Key, Write } from '../ports/table.js';
 import { audienceKey } from '../scope.js';
 import { pointerKey } from '../storage/pointer-list.js';
+import { textOfNote } from './documents.js';
 
 /** From the first claim on a digest's room to the last. */
 export const DIGEST_TIERS = ['reviewed', 'confirmed', 'unconfirmed'] as const;
@@ -11,7 +12,7 @@ export type DigestTier = (typeof DIGEST_TIERS)[number];
 export type DigestKind = (typeof DIGEST_KINDS)[number];
 
 /** All that a digest knows of a note. Nothing here moves when the note is used, or gains support at its status. */
-export interface DigestEntry extends Pick<Note, 'id' | 'text' | 'fix' | 'createdAt'> {
+export interface DigestEntry extends Pick<Note, 'id' | 'text' | 'createdAt'> {
   readonly tier: DigestTier;
   readonly kind: DigestKind;
   readonly personal: boolean;
@@ -20,12 +21,12 @@ export interface DigestEntry extends Pick<Note, 'id' | 'text' | 'fix' | 'created
 
 /** Absent for a note that no digest shows. */
 export function digestEntryOf(note: Note): DigestEntry | undefined {
-  const { id, kind, text, fix, createdAt } = note;
+  const { id, kind, createdAt } = note;
   const personal = note.user !== undefined;
   if (!isLive(note) || kind === 'episode' || (personal && kind !== 'preference' && kind !== 'fact')) return undefined;
   const confirmed = note.trust === 'reviewer' ? 'reviewed' : 'confirmed';
   const tier = note.status === 'verified' ? confirmed : 'unconfirmed';
-  return { id, tier, kind, personal, text, fix, tool: note.trigger?.tool, createdAt };
+  return { id, tier, kind, personal, text: textOfNote(note), tool: note.trigger?.tool, createdAt };
 }
 
 export function digestList(audience: string): string {

@@ -10,7 +10,10 @@ import { offersOf } from './offers.js';
 import { pack } from './pack.js';
 import { queryOf } from './query.js';
 import type { Ranked } from './rank.js';
+import { WRAPPER_BYTES } from './render.js';
+import { steeredBy } from './resume.js';
 import { retrieve } from './retrieve.js';
+import { type ScratchpadLines, scratchpadLines } from './scratchpad-lines.js';
 import { recordUse } from './uses.js';
 
 export { type InjectedItem, type Injection, ITEM_KINDS, injectionSchema } from './injection.js';
@@ -24,6 +27,9 @@ const MIN_DEPTH = 64;
 const MAX_DEPTH = 500;
 /** What scores under this share of the best match is padding. */
 const MIN_SCORE = 0.25;
+/** A long scratchpad leaves this share of the budget to memory, once it has had the bytes that resuming takes. */
+const SHARE_BESIDE_SCRATCHPAD = 0.25;
+const SCRATCHPAD_ASSURED_BYTES = 512;
 
 export interface InjectRequest extends Scope {
   session?: string;
@@ -37,12 +43,17 @@ export interface InjectRequest extends Scope {
   /** An item must have all of them. */
   tags?: string[];
   asOf?: string;
+  /** The name of one to put first. */
+  scratchpad?: string;
 }
 
 /** The notes and passages that bear on a task, as text that fits the budget. */
 export async function inject(memory: Memory, request: Sanitized<InjectRequest>): Promise<Injection> {
-  const { tenant, space, user, task, recent = [], exclude = [], budgetBytes } = request;
+  const { tenant, space, user, exclude = [], budgetBytes } = request;
   const reader = { tenant, space, user };
+  const scratchpad =
+    request.scratchpad === undefined ? undefined : await memory.scratchpads.get(reader, request.scratchpad);
+  const { task, recent } = steeredBy(scratchpad, request.task, request.recent ?? []);
   const query = queryOf(task, recent, request.asOf ? Date.parse(request.asOf) : memory.clock.now());
   const hits = Math.max(MIN_DEPTH, Math.ceil(budgetBytes / BYTES_A_HIT));
   const depth = Math.min(MAX_DEPTH, hits + exclude.length);
@@ -57,6 +68,7 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
   const offers = await offersOf(memory.table, reader, request, [...checked, ...others.map(asLesson)]);
   const lessonIds = new Set(others.flatMap(({ payload }) => (payload.type === 'note' ? payload.note : [])));
   const lessons = offers.filter(({ item }) => lessonIds.has(item.id));
+  const leading = scratchpad && scratchpadLines(scratchpad, roomForScratchpad(budgetBytes, offers.length > 0));
   const packed = pack(
     withLessons(
       offers.filter((offer) => !lessons.includes(offer)),
@@ -64,6 +76,7 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
       budgetBytes,
     ),
     budgetBytes,
+    leading?.lines,
   );
   const { context, items } = packed;
   const omitted = packed.omitted + fresh.length - checked.length;
@@ -72,7 +85,20 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
     const notes = items.flatMap(({ source }) => ('note' in source ? { id: source.note, version: source.version } : []));
     recordUse(memory, request, { id, type: 'injection', notes });
   }
-  return { id, context, bytes: Buffer.byteLength(context), items, omitted, degraded };
+  const injection = { id, context, bytes: Buffer.byteLength(context), items, omitted, degraded };
+  return request.scratchpad === undefined ? injection : { ...injection, scratchpad: fitOf(leading) };
+}
+
+function roomForScratchpad(budgetBytes: number, hasMemory: boolean): number {
+  const room = budgetBytes - WRAPPER_BYTES;
+  const share = Math.max(SCRATCHPAD_ASSURED_BYTES, Math.floor(room * (1 - SHARE_BESIDE_SCRATCHPAD)));
+  return hasMemory ? Math.min(room, share) : room;
+}
+
+function fitOf(scratchpad: ScratchpadLines | undefined): Injection['scratchpad'] {
+  if (!scratchpad) return 'missing';
+  if (!scratchpad.shortened) return 'whole';
+  return scratchpad.lines.length > 0 ? 'shortened' : 'omitted';
 }
 
 /** The agent has what it excluded, and the turns of this session that it sent with the request. */

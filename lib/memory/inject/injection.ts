@@ -27,7 +27,13 @@ export const injectionSchema = z
     id: z.string(),
     context: z.string().describe('The text for the agent to read. Empty when nothing is relevant.'),
     bytes: z.int().describe('The size of `context` in UTF-8.'),
-    items: z.array(injectedItemSchema).describe('One for each line of the context, in its order.'),
+    items: z
+      .array(injectedItemSchema)
+      .describe("One for each line of the context after the scratchpad's, in its order."),
+    scratchpad: z
+      .enum(['whole', 'shortened', 'omitted', 'missing'])
+      .optional()
+      .describe('How much of the scratchpad that was asked for fitted the budget, or that there is none.'),
     omitted: z.int().describe('Relevant items that were found, and did not fit the budget.'),
     degraded: z.boolean().describe('The embedder or the index failed or was slow, so something may be missing.'),
   })

@@ -19,10 +19,10 @@ interface Entry extends Offer {
   readonly gist: string;
 }
 
-/** Fills the budget with whole items. The offers come best first. */
-export function pack(offers: readonly Offer[], budgetBytes: number): Packed {
+/** Fills the budget with whole items, after any leading lines, which must fit it. The offers come best first. */
+export function pack(offers: readonly Offer[], budgetBytes: number, leading: readonly string[] = []): Packed {
   let chosen: Entry[] = [];
-  let free = budgetBytes - WRAPPER_BYTES;
+  let free = budgetBytes - WRAPPER_BYTES - Buffer.byteLength(leading.join(''));
   let omitted = 0;
   for (const entry of inOrderOfClaim(offers).map(entryOf)) {
     if (chosen.some((other) => covers(other, entry))) continue;
@@ -36,7 +36,11 @@ export function pack(offers: readonly Offer[], budgetBytes: number): Packed {
     chosen = [...chosen.filter((other) => !replaced.includes(other)), entry];
   }
   const ordered = [...chosen.filter(({ note }) => note), ...chosen.filter(({ note }) => !note).sort(asSpoken)];
-  return { context: wrap(ordered.map(({ line }) => line)), items: ordered.map(({ item }) => item), omitted };
+  return {
+    context: wrap([...leading, ...ordered.map(({ line }) => line)]),
+    items: ordered.map(({ item }) => item),
+    omitted,
+  };
 }
 
 /** Verified notes have the first claim on the budget, and the rest follow as given. */

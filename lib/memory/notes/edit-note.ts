@@ -6,6 +6,7 @@ import { isoTime } from '../ports/clock.js';
 import type { Row } from '../ports/table.js';
 import { sanitizeNote } from '../sanitize/note-content.js';
 import { retryOnConflict } from '../storage/retry.js';
+import { normalized } from '../text.js';
 import { recordGrowth } from './growth.js';
 import type { Note } from './note.js';
 import { readNote } from './read-note.js';
@@ -34,7 +35,7 @@ export function editNote(
     const scope = { tenant: editor.tenant, space: note.space, user: note.user };
     const sanitizer = await memory.spaces.sanitizer(scope);
     const { reason = 'Edited by a reviewer.', ...content } = sanitizeNote(sanitizer, {}, edit);
-    const edited = { ...note, ...content };
+    const edited = { ...(content.text === undefined ? note : reworded(note, content.text)), ...content };
     checkContent(edited, true);
     return commitVersion(memory, editor, row, {
       ...edited,
@@ -45,9 +46,21 @@ export function editNote(
       trust: 'reviewer',
       validTo: undefined,
       supersededBy: undefined,
+      merged: undefined,
       reason,
     });
   });
+}
+
+/** Drops what was drawn from the old words. An entity stays if the note still names it. */
+function reworded(note: Note, text: string): Note {
+  if (text === note.text) return note;
+  const words = normalized(`${text} ${note.trigger?.tool ?? ''}`);
+  // Only in a script with spaces does a name have to be a word of its own.
+  const isNamed = (name: string): boolean =>
+    /^[ -~]*$/.test(name) ? ` ${words} `.includes(` ${name} `) : words.includes(name);
+  const entities = note.entities.filter((entity) => isNamed(normalized(entity)));
+  return { ...note, entities, relations: undefined, model: undefined, episode: undefined, procedure: undefined };
 }
 
 /** Takes a note out of use, and keeps its history. No dream brings it back. */

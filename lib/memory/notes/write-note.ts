@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unique } from '../collections.js';
 import { backtestOf, tryTrigger } from '../dream/backtest.js';
 import { callsByTool } from '../dream/replay.js';
 import { readWindow } from '../dream/window.js';
@@ -12,8 +13,10 @@ import { poisonReason } from '../sanitize/poison.js';
 import { type Scope, tagsSchema } from '../scope.js';
 import { invalidInput } from '../validation.js';
 import { recordGrowth } from './growth.js';
-import { type Backtest, MAX_NOTE_CHARACTERS, NOTE_KINDS, type Note } from './note.js';
+import { type Backtest, MAX_NOTE_CHARACTERS, MAX_RELATIONS, NOTE_KINDS, type Note, relationSchema } from './note.js';
 import { type Trigger, triggerSchema } from './trigger.js';
+
+const MAX_ENTITIES = 16;
 
 const sentenceSchema = z.string().trim().min(1, 'must not be blank').max(MAX_NOTE_CHARACTERS);
 
@@ -21,6 +24,8 @@ export const noteContentSchema = z.strictObject({
   text: sentenceSchema,
   kind: z.enum(NOTE_KINDS).optional().describe('Default: `pitfall` with a trigger, and otherwise `fact`.'),
   tags: tagsSchema.optional(),
+  entities: z.array(relationSchema.shape.subject).max(MAX_ENTITIES).optional().describe('The things that it is about.'),
+  relations: z.array(relationSchema).max(MAX_RELATIONS).optional(),
   trigger: triggerSchema.optional(),
   fix: sentenceSchema.optional(),
   action: z.enum(['advise', 'block']).optional().describe("Default: `block` for a reviewer's rule."),
@@ -36,11 +41,13 @@ export async function writeNote(
   dryRun = false,
 ): Promise<Note> {
   const { tenant, space, user, text, trigger, fix, tags = [], kind = trigger ? 'pitfall' : 'fact' } = request;
+  const { entities = [], relations } = request;
   const reviewed = hasRole(writer, 'reviewer');
-  checkContent({ kind, text, tags, trigger, fix, action: request.action }, reviewed);
+  checkContent({ kind, text, tags, entities, relations, trigger, fix, action: request.action }, reviewed);
   const now = isoTime(memory.clock.now());
   // A note is read by later sessions, so it is held to the rules for a user's words, and not to an assistant's.
-  const poison = reviewed ? undefined : poisonReason(`${text}\n${fix ?? ''}`, 'user');
+  const words = [text, fix ?? '', ...entities, ...(relations ?? []).map((ends) => Object.values(ends).join(' '))];
+  const poison = reviewed ? undefined : poisonReason(words.join('\n'), 'user');
   const standing: Pick<Note, 'status' | 'confidence' | 'trust' | 'reason'> = reviewed
     ? { status: 'verified', confidence: 1, trust: 'reviewer', reason: 'Written by a reviewer.' }
     : { status: 'hypothesis', confidence: 0.3, trust: 'assistant', reason: 'Written by an agent.' };
@@ -55,7 +62,8 @@ export async function writeNote(
     ...standing,
     ...(poison && { status: 'quarantined', reason: `Held back: ${poison}.` }),
     tags,
-    entities: [],
+    entities: unique(entities),
+    relations,
     evidence: [],
     sources: 0,
     trigger,
@@ -76,12 +84,13 @@ export async function writeNote(
 }
 
 /** For sanitized content. */
-export function checkContent({ kind, text, tags, trigger, fix, action }: NoteContent, reviewed: boolean): void {
+export function checkContent(content: NoteContent, reviewed: boolean): void {
+  const { kind, text, tags, entities, relations, trigger, fix, action } = content;
   if (text.trim() === '') {
     throw new SomniError('invalid_request', 'text: holds nothing but injected memory', 'text');
   }
   // A placeholder can be longer than its value, or stand where a number did.
-  const masked = noteContentSchema.safeParse({ text, tags, trigger, fix });
+  const masked = noteContentSchema.safeParse({ text, tags, entities, relations, trigger, fix });
   if (!masked.success) {
     const { message, field } = invalidInput(masked.error);
     throw new SomniError('invalid_request', `${message}, once it is sanitized`, field);

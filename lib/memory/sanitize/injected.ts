@@ -1,3 +1,4 @@
+import { DIGEST_HEADING } from '../inject/render.js';
 import { WRAPPER_TAG } from '../inject/wrapper.js';
 
 /** How tools write angle brackets: as they are, escaped in JSON, or escaped in HTML. */
@@ -12,11 +13,16 @@ const BREAK = String.raw`(?:\r?\n|\\{1,8}n)`;
 const ITEM = String.raw`\d{4}-\d\d-\d\d [^\n]*`;
 /** A block whose end was cut off is known by its heading and its dated lines. */
 const UNCLOSED = new RegExp(String.raw`<${WRAPPER_TAG}>${BREAK}[^\n]{0,100}?${BREAK}${ITEM}(?:\n${ITEM}){0,2000}`, 'g');
+/** And a digest, by its heading and its outline. */
+const UNCLOSED_DIGEST = new RegExp(
+  String.raw`<${WRAPPER_TAG}>${BREAK}${DIGEST_HEADING}(?:${BREAK}(?:##?|-) [^\n]*){0,200}`,
+  'g',
+);
 
 /** Removes what Somni itself injected, so that memory is never evidence for memory. */
 export function withoutInjected(text: string): string {
   if (!text.includes(WRAPPER_TAG)) return text;
-  const stripped = TAGS.reduce(withoutBlocks, text).replace(UNCLOSED, '');
+  const stripped = TAGS.reduce(withoutBlocks, text).replace(UNCLOSED_DIGEST, '').replace(UNCLOSED, '');
   return stripped === text ? text : stripped.trim();
 }
 
