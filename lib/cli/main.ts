@@ -2,17 +2,35 @@ import { Command, CommanderError } from 'commander';
 import { VERSION } from '../version.js';
 import { addAws } from './commands/aws.js';
 import { addCheck } from './commands/check.js';
+import { addDigest } from './commands/digest.js';
 import { addDream } from './commands/dream.js';
+import { addFeedback } from './commands/feedback.js';
+import { addGraph } from './commands/graph.js';
 import { addIngest } from './commands/ingest.js';
 import { addInject } from './commands/inject.js';
 import { addKeys } from './commands/keys.js';
 import { addNotes } from './commands/notes.js';
+import { addScratchpad } from './commands/scratchpad.js';
 import { addServe } from './commands/serve.js';
 import { addSessions } from './commands/sessions.js';
 import { EXIT } from './exit-codes.js';
 import { runProcess } from './process.js';
 
-const COMMANDS = [addIngest, addDream, addNotes, addInject, addCheck, addSessions, addServe, addKeys, addAws];
+const COMMANDS = [
+  addIngest,
+  addDream,
+  addNotes,
+  addGraph,
+  addDigest,
+  addInject,
+  addCheck,
+  addScratchpad,
+  addFeedback,
+  addSessions,
+  addServe,
+  addKeys,
+  addAws,
+];
 
 const MORE_HELP = `
 Examples:

@@ -35,6 +35,11 @@ export function printJson(value: unknown): void {
   print([JSON.stringify(value)]);
 }
 
+/** Byte for byte: it holds no control character but line breaks, and in a pipe one more could break its budget. */
+export function printContext(context: string): void {
+  process.stdout.write(context && process.stdout.isTTY ? `${context}\n` : context);
+}
+
 /** Tells the user something that is no part of the result. */
 export function say(line: Line): void {
   write(process.stderr, `${render(line, process.stderr)}\n`);

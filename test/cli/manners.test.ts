@@ -9,7 +9,22 @@ const serverAt = (url) => ({ SOMNI_URL: url, SOMNI_API_KEY: 'any' });
 
 it('gives examples in the help of every command', async () => {
   const somni = testCli();
-  const commands = ['ingest', 'dream', 'notes', 'notes add', 'inject', 'check', 'sessions', 'serve', 'keys create'];
+  const commands = [
+    'ingest',
+    'dream',
+    'notes',
+    'notes add',
+    'inject',
+    'check',
+    'sessions',
+    'serve',
+    'keys create',
+    'digest',
+    'graph',
+    'feedback',
+    'scratchpad',
+    'scratchpad put',
+  ];
   for (const command of commands) {
     expect(await somni.ok([...command.split(' '), '--help'])).toMatch(new RegExp(`Examples:\n.*somni ${command}`));
   }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Check } from '../../memory/inject/check.js';
 import { withSomni } from '../connect.js';
 import { EXIT } from '../exit-codes.js';
-import { action, type CommonOptions, ONE_SPACE, parseJson, repeated, withCommonOptions } from '../options.js';
+import { action, type CommonOptions, notEmpty, ONE_SPACE, parseJson, repeated, withCommonOptions } from '../options.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { print, printJson, say } from '../terminal.js';
@@ -15,6 +15,7 @@ const LIKE_SHELL = /^\s*(\[\[?\s+(!\s|-[a-zA-Z]\s|"?\$)|\{\s[^}]*;\s*\})/;
 interface CheckOptions extends CommonOptions {
   readonly after?: string[];
   readonly error?: string;
+  readonly session?: string;
 }
 
 export function addCheck(program: Command): void {
@@ -25,6 +26,7 @@ export function addCheck(program: Command): void {
     .argument('<input>', 'its input: JSON, a plain string, or - for standard input')
     .option('--after <call>', 'an earlier call: a tool, or {"tool", "input"}; may be repeated', repeated)
     .option('--error <text>', 'the call has failed with this error: ask for known fixes')
+    .option('--session <id>', 'the session that asks, so that its outcome tests the notes', notEmpty)
     .action(action(check));
   withCommonOptions(command, {
     space: ONE_SPACE,
@@ -42,9 +44,9 @@ async function check(tool: string, inputArgument: string, options: CheckOptions)
   const input = jsonOrText(await textOf(inputArgument), 'The input');
   const after = options.after?.flatMap((call) => jsonOrText(call, '--after'));
   await withSomni(options, 'use', async ({ api }) => {
-    const { user, error } = options;
+    const { user, session, error } = options;
     const space = await oneSpace(api, options.space);
-    const result = await api.post<Check>('/v1/check', { space, user, tool, input, after, error });
+    const result = await api.post<Check>('/v1/check', { space, user, session, tool, input, after, error });
     const { warnings } = result;
     if (options.json) printJson(result);
     else if (warnings.length > 0) print(warnings.flatMap(warningLines));

@@ -5,6 +5,7 @@ import {
   action,
   type CommonOptions,
   choiceOption,
+  notEmpty,
   ONE_SPACE,
   repeated,
   wholeNumber,
@@ -13,14 +14,23 @@ import {
 import { unlessInterrupted } from '../process.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
-import { printJson, say } from '../terminal.js';
+import { printContext, printJson, say } from '../terminal.js';
 import { KINDS } from '../views/note.js';
 import { counted } from '../views/words.js';
+
+const SCRATCHPAD_HINTS = {
+  shortened: 'The scratchpad was shortened to fit the budget.',
+  omitted: 'The budget is too small for the scratchpad.',
+  missing: 'There is no such scratchpad for this space and user. It may have expired.',
+};
 
 interface InjectOptions extends CommonOptions {
   readonly budget?: number;
   readonly kind?: string[];
   readonly tag?: string[];
+  readonly scratchpad?: string;
+  readonly asOf?: string;
+  readonly session?: string;
 }
 
 export function addInject(program: Command): void {
@@ -33,11 +43,18 @@ export function addInject(program: Command): void {
       choiceOption('--kind <kind>', 'only this kind; may be repeated', [...KINDS, 'passage']).argParser(repeated),
     )
     .option('--tag <tag>', 'only items with this tag; may be repeated', repeated)
+    .option('--scratchpad <name>', 'put this scratchpad first, to resume its task', notEmpty)
+    .option('--as-of <time>', 'answer with what held at this ISO 8601 time', notEmpty)
+    .option('--session <id>', 'the session that asks, so that its outcome tests the notes', notEmpty)
     .action(action(inject));
   withCommonOptions(command, {
     space: ONE_SPACE,
     user: "ask as this user, to get that user's own memory too",
-    examples: ['somni inject "Report last week\'s revenue"', 'somni inject - --user u7 --budget 1024 < task.txt'],
+    examples: [
+      'somni inject "Report last week\'s revenue"',
+      'somni inject - --user u7 --budget 1024 < task.txt',
+      'somni inject continue --scratchpad refund',
+    ],
   });
 }
 
@@ -45,13 +62,14 @@ async function inject(words: string[], options: InjectOptions): Promise<void> {
   const task = await textOf(words.join(' '));
   await withSomni(options, 'use', async ({ api, local }) => {
     await unlessInterrupted(local?.ready());
-    const { user, budget: budgetBytes, kind: kinds, tag: tags } = options;
+    const { user, budget: budgetBytes, kind: kinds, tag: tags, scratchpad, asOf, session } = options;
     const space = await oneSpace(api, options.space);
-    const injection = await api.post<Injection>('/v1/inject', { space, user, task, budgetBytes, kinds, tags });
+    const request = { space, user, session, task, budgetBytes, kinds, tags, scratchpad, asOf };
+    const injection = await api.post<Injection>('/v1/inject', request);
     const { context, omitted, degraded } = injection;
     if (options.json) printJson(injection);
-    // A context holds no control character but line breaks. In a pipe, one more could break the budget.
-    else process.stdout.write(context && process.stdout.isTTY ? `${context}\n` : context);
+    else printContext(context);
+    if (injection.scratchpad && injection.scratchpad !== 'whole') say(SCRATCHPAD_HINTS[injection.scratchpad]);
     if (degraded) say('Search was slow or partly failed, so something may be missing.');
     if (context) return;
     if (omitted > 0) return say(`The budget is too small for any of ${counted(omitted, 'relevant item')}.`);

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { Note } from '../../memory/notes/note.js';
+import type { ShownNote } from '../../memory/notes/shown-note.js';
 import { pathOf } from '../api-client.js';
 import { type Connection, withSomni } from '../connect.js';
+import { UsageError } from '../errors.js';
 import {
   action,
   type CommonOptions,
@@ -23,6 +24,8 @@ const SPACE_NOT_NEEDED = 'not needed: an id is enough';
 interface WriteOptions extends CommonOptions {
   readonly kind?: string;
   readonly tag?: string[];
+  readonly entity?: string[];
+  readonly relation?: string[];
   readonly trigger?: string;
   readonly fix?: string;
   readonly action?: string;
@@ -74,13 +77,28 @@ export function addNoteWriting(notes: Command): void {
 function withContentOptions(command: Command): Command {
   return command
     .option('--tag <tag>', 'a tag; may be repeated', repeated)
+    .option('--entity <name>', 'a thing that it is about; may be repeated', repeated)
+    .option('--relation <triple>', "'SUBJECT|PREDICATE|OBJECT'; may be repeated", repeated)
     .option('--trigger <json>', 'the calls that it warns of')
     .option('--fix <text>', 'what to do instead')
     .addOption(choiceOption('--action <action>', 'what its warning asks of the agent', ['advise', 'block']));
 }
 
-function contentOf({ tag, trigger, fix, action }: WriteOptions): object {
-  return { tags: tag, trigger: trigger === undefined ? undefined : parseJson(trigger, '--trigger'), fix, action };
+function contentOf({ tag, entity, relation, trigger, fix, action }: WriteOptions): object {
+  return {
+    tags: tag,
+    entities: entity,
+    relations: relation?.map(relationOf),
+    trigger: trigger === undefined ? undefined : parseJson(trigger, '--trigger'),
+    fix,
+    action,
+  };
+}
+
+function relationOf(triple: string): object {
+  const [subject, predicate, object, ...more] = triple.split('|');
+  if (subject && predicate && object && more.length === 0) return { subject, predicate, object };
+  throw new UsageError("--relation needs three parts: 'SUBJECT|PREDICATE|OBJECT'.");
 }
 
 async function addNote(text: string, options: WriteOptions): Promise<void> {
@@ -88,7 +106,7 @@ async function addNote(text: string, options: WriteOptions): Promise<void> {
   const content = { ...contentOf(options), text: await textOf(text), user, kind, dryRun };
   await withSomni(options, dryRun ? 'dry-run' : 'create', async (connection) => {
     const space = await oneSpace(connection.api, options.space);
-    const note = await connection.api.post<Note>('/v1/notes', { ...content, space });
+    const note = await connection.api.post<ShownNote>('/v1/notes', { ...content, space });
     await announce(connection, dryRun ? 'Dry run: nothing was stored' : 'Added', note, options);
   });
 }
@@ -97,20 +115,20 @@ async function editNote(id: string, text: string | undefined, options: WriteOpti
   const edit = { ...contentOf(options), text: text && (await textOf(text)), reason: options.reason };
   await withSomni(options, 'use', async (connection) => {
     const path = pathOf('notes', id);
-    const { version } = await connection.api.get<Note>(path);
-    const note = await connection.api.request<Note>('PATCH', path, {}, JSON.stringify({ ...edit, version }));
+    const { version } = await connection.api.get<ShownNote>(path);
+    const note = await connection.api.request<ShownNote>('PATCH', path, {}, JSON.stringify({ ...edit, version }));
     await announce(connection, `Saved as version ${note.version}`, note, options);
   });
 }
 
 function revokeNote(id: string, options: WriteOptions): Promise<void> {
   return withSomni(options, 'use', async ({ api }) => {
-    const note = await api.request<Note>('DELETE', pathOf('notes', id), { reason: options.reason });
+    const note = await api.request<ShownNote>('DELETE', pathOf('notes', id), { reason: options.reason });
     await announce({ api }, 'Revoked', note, options);
   });
 }
 
-async function announce({ local }: Connection, deed: string, note: Note, options: WriteOptions): Promise<void> {
+async function announce({ local }: Connection, deed: string, note: ShownNote, options: WriteOptions): Promise<void> {
   const backtest = note.backtest ? [`Backtest: ${backtestSentence(note.backtest)}`] : [];
   if (options.json) printJson(note);
   else print([`${deed} in space ${note.space}.`, ...noteLines(note), ...backtest]);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Note } from '../../memory/notes/note.js';
+import type { ShownNote } from '../../memory/notes/shown-note.js';
 import { type ApiClient, pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import {
@@ -31,7 +31,7 @@ export function addNotes(program: Command): void {
   asList(notes.command('list').description('list or search notes; the same as `somni notes`'));
   const show = notes
     .command('show')
-    .description('print a note with its evidence, trigger, backtest and versions')
+    .description('print a note with its record, evidence, trigger, backtest and versions')
     .argument('<id>', "the note's id", notEmpty)
     .action(action(showNote));
   withCommonOptions(show, {
@@ -62,10 +62,14 @@ function listNotes(words: string[], options: ListOptions): Promise<void> {
     const { user, kind, status, tag, limit } = options;
     const q = words.join(' ').trim() || undefined;
     if (q) await unlessInterrupted(local?.ready());
-    const lists: Note[][] = [];
+    const lists: ShownNote[][] = [];
     for (const space of await everySpace(api, options.space)) {
       // A list's limit applies once it is in order; a search comes in order.
-      const found = await api.list<Note>('/v1/notes', { space, user, kind, status, tag, q }, q ? limit : undefined);
+      const found = await api.list<ShownNote>(
+        '/v1/notes',
+        { space, user, kind, status, tag, q },
+        q ? limit : undefined,
+      );
       lists.push(q ? found : inListOrder(found).slice(0, limit));
     }
     if (options.json) printJson({ items: lists.flat() });
@@ -75,7 +79,7 @@ function listNotes(words: string[], options: ListOptions): Promise<void> {
   });
 }
 
-function spaceLines(notes: readonly Note[], ranked: boolean): Line[] {
+function spaceLines(notes: readonly ShownNote[], ranked: boolean): Line[] {
   if (!notes[0]) return [];
   const heading = styled('bold', `Space ${notes[0].space}: ${counted(notes.length, 'note')}`);
   return paragraphs([[heading], ranked ? notes.flatMap(noteLines) : groupedNoteLines(notes)]);
@@ -91,8 +95,8 @@ async function explainNoNotes(api: ApiClient, filtered: boolean, options: ListOp
 
 function showNote(id: string, options: CommonOptions): Promise<void> {
   return withSomni(options, 'use', async ({ api }) => {
-    const note = await api.get<Note>(pathOf('notes', id), { user: options.user });
-    const versions = await api.list<Note>(`${pathOf('notes', id)}/versions`, { user: options.user });
+    const note = await api.get<ShownNote>(pathOf('notes', id), { user: options.user });
+    const versions = await api.list<ShownNote>(`${pathOf('notes', id)}/versions`, { user: options.user });
     if (options.json) printJson({ ...note, versions });
     else print(noteInFull(note, versions));
   });

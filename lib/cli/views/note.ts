@@ -1,7 +1,8 @@
 import type { Check } from '../../memory/inject/check.js';
-import type { Backtest, Citation, Note, NoteKind, NoteStatus } from '../../memory/notes/note.js';
+import type { Backtest, Citation, NoteKind, NoteStatus } from '../../memory/notes/note.js';
+import type { ShownNote } from '../../memory/notes/shown-note.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { counted, details, minuteOf, paragraphs } from './words.js';
+import { counted, details, fieldLines, minuteOf, paragraphs } from './words.js';
 
 /** In the order that a list shows them. */
 const KIND_HEADINGS: Record<NoteKind, string> = {
@@ -27,13 +28,13 @@ export const KINDS = Object.keys(KIND_HEADINGS) as NoteKind[];
 export const STATUSES = Object.keys(STATUS_STYLES) as NoteStatus[];
 
 /** By kind, and then the best supported first. */
-export function inListOrder(notes: readonly Note[]): Note[] {
+export function inListOrder(notes: readonly ShownNote[]): ShownNote[] {
   return notes.toSorted(
     (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.confidence - a.confidence || b.sources - a.sources,
   );
 }
 
-export function groupedNoteLines(notes: readonly Note[]): Line[] {
+export function groupedNoteLines(notes: readonly ShownNote[]): Line[] {
   return paragraphs(
     KINDS.map((kind) => {
       const group = notes.filter((note) => note.kind === kind);
@@ -43,17 +44,26 @@ export function groupedNoteLines(notes: readonly Note[]): Line[] {
   );
 }
 
-export function noteLines(note: Note): Line[] {
+export function noteLines(note: ShownNote): Line[] {
   const about = details(
     note.kind,
     note.action === 'block' && 'blocks',
     note.user !== undefined && `user ${note.user}`,
     note.sources > 0 && counted(note.sources, 'session'),
+    recordWords(note.record),
+    note.model !== undefined && `by ${note.model}`,
     note.tags.length > 0 && `tags ${note.tags.join(', ')}`,
     note.id,
   );
   const standing = ['  ', styled(STATUS_STYLES[note.status], note.status), styled('dim', ` ${about}`)];
   return [...hanging('- ', note.text), ...fixLines(note), standing];
+}
+
+/** Empty for a note that nothing has tried. */
+export function recordWords({ offered, borneOut, contradicted }: ShownNote['record']): string {
+  return Object.entries({ offered, 'borne out': borneOut, contradicted })
+    .flatMap(([name, count]) => (count > 0 ? `${name} ${count}` : []))
+    .join(', ');
 }
 
 export function warningLines(warning: Check['warnings'][number]): Line[] {
@@ -72,14 +82,20 @@ export function backtestSentence({ calls, failed, succeeded }: Backtest): string
   return failed + succeeded === 0 ? `${met}.` : `${met}: ${failed} failed and ${succeeded} succeeded.`;
 }
 
-export function noteInFull(note: Note, versions: readonly Note[]): Line[] {
+export function noteInFull(note: ShownNote, versions: readonly ShownNote[]): Line[] {
   const fields = {
     Note: details(note.id, `version ${note.version}`, note.kind),
     Status: details(note.status, `confidence ${note.confidence.toFixed(2)}`, `trust ${note.trust}`),
     Space: details(note.space, note.user !== undefined && `only for user ${note.user}`),
     Holds: `from ${minuteOf(note.validFrom)}${note.validTo ? ` to ${minuteOf(note.validTo)}` : ''} UTC`,
-    Successor: note.supersededBy,
+    Record: recordWords(note.record) || 'not offered or tested yet',
+    Model: note.model,
+    Successor: note.supersededBy && details(note.supersededBy, note.merged && 'says the same'),
     Tags: note.tags.join(', '),
+    Entities: note.entities.join(', '),
+    Relations: note.relations
+      .map(({ subject, predicate, object }) => `${subject} → ${predicate} → ${object}`)
+      .join('\n'),
     Fix: note.fix,
     Trigger: note.trigger && JSON.stringify(note.trigger),
     Action: note.action,
@@ -88,10 +104,28 @@ export function noteInFull(note: Note, versions: readonly Note[]): Line[] {
   const evidence = [styled('cyan', `Evidence (${counted(note.sources, 'session')} in support)`)];
   return paragraphs([
     hanging('', note.text),
-    Object.entries(fields).flatMap(([name, value]) => (value ? hanging(styled('dim', name.padEnd(11)), value) : [])),
+    fieldLines(fields),
+    episodeLines(note),
+    procedureLines(note),
     note.evidence.length > 0 ? [evidence, ...note.evidence.flatMap(citationLines)] : [],
     [styled('cyan', 'Versions'), ...versions.flatMap((version, index) => versionLines(version, versions[index + 1]))],
   ]);
+}
+
+function episodeLines({ episode }: ShownNote): Line[] {
+  if (!episode) return [];
+  const { goal, input, action, failure, correction, result, lesson } = episode;
+  const parts = { Goal: goal, Input: input, Action: action, Failure: failure, Correction: correction };
+  return [styled('cyan', 'Episode'), ...fieldLines({ ...parts, Result: result, Lesson: lesson })];
+}
+
+function procedureLines({ procedure }: ShownNote): Line[] {
+  if (!procedure) return [];
+  const steps = procedure.steps.map(
+    (tools, n) => `${n + 1}. ${tools.join(', ')}${tools.length > 1 ? ' (side by side)' : ''}`,
+  );
+  const fields = { Task: procedure.task, Steps: steps.join('\n'), Fallback: procedure.fallback };
+  return [styled('cyan', 'Procedure'), ...fieldLines(fields)];
 }
 
 /** A learned note often states its fix already. */
@@ -104,7 +138,10 @@ function citationLines({ stance, at, session, user, event, quote }: Citation): L
   return [['  ', stance, styled('dim', ` ${source}`)], ...hanging('    ', quote)];
 }
 
-function versionLines({ version, updatedAt, status, author, reason, text }: Note, before: Note | undefined): Line[] {
+function versionLines(
+  { version, updatedAt, status, author, reason, text }: ShownNote,
+  before: ShownNote | undefined,
+): Line[] {
   const heading = [`  ${version} ${status}: ${reason}`, styled('dim', ` ${details(minuteOf(updatedAt), author)}`)];
   return [heading, ...(text === before?.text ? [] : hanging('    ', text))];
 }

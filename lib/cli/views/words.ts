@@ -1,5 +1,5 @@
 import type { CommonOptions } from '../options.js';
-import { type Line, styled } from '../terminal.js';
+import { hanging, type Line, styled } from '../terminal.js';
 
 const NAMES_SHOWN = 10;
 
@@ -7,9 +7,9 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function someOf(names: readonly string[]): string {
-  const more = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+export function someOf(names: readonly string[], shown = NAMES_SHOWN): string {
+  const more = names.length - shown;
+  return names.slice(0, shown).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Joins the details that are present. */
@@ -41,6 +41,13 @@ export function table(header: readonly string[], rows: readonly (readonly string
       .join('  ')
       .trimEnd();
   return [styled('dim', aligned(header)), ...rows.map(aligned)];
+}
+
+/** Each value that is present, beside its name. */
+export function fieldLines(fields: Record<string, string | undefined>): Line[] {
+  return Object.entries(fields).flatMap(([name, value]) =>
+    value ? hanging(styled('dim', name.padEnd(11)), value) : [],
+  );
 }
 
 /** Blocks of lines, with an empty line between them. */
