@@ -1,0 +1,3 @@
+import type { Arm } from './arm.js';
+
+export const noMemory: Arm = { name: 'none', settings: {}, recall: async () => ({ context: '' }) };
