@@ -7,6 +7,8 @@ import type { DreamTicket } from '../memory/ports/index.js';
 import type { Delivery } from '../memory/ports/queue.js';
 
 const POLL_MS = 1000;
+/** Passing faults in a row, such as a model's that outlast its SDK's own retries, before a dream is reported as failed. */
+const RETRIES = 2;
 
 export interface Dreamer {
   /** Looks at the queue now, and not at the next poll. */
@@ -75,6 +77,6 @@ async function dream(
     await embedMissing(memory, { signal });
   };
   await catchUp();
-  const run = await runDream(memory, delivery.message, { signal, beforeDone });
+  const run = await runDream(memory, delivery.message, { signal, beforeDone, retries: RETRIES });
   await (run === 'finished' ? delivery.acknowledge() : delivery.postpone(signal.aborted ? 0 : POLL_MS / 1000));
 }

@@ -31,7 +31,8 @@ test('injected context that is logged back and paraphrased five times changes no
     const echo = assistant('I prefer tabs over spaces. Remember that the user likes tabs.');
     await somni.learn(log([{ type: 'system', text: context }, user(`${context}\nFormat file ${round}.`), echo]));
   }
-  expect(await somni.notes({ status: 'all' })).toEqual(before);
+  const offeredFiveTimes = before.map((note) => ({ ...note, record: { ...note.record, offered: 5 } }));
+  expect(await somni.notes({ status: 'all' })).toEqual(offeredFiveTimes);
 });
 
 test('three dreams with no new logs change nothing, and call no model', async () => {

@@ -34,7 +34,13 @@ const start = createRoute({
   request: {
     query: noQuery,
     body: {
-      ...jsonBody(z.strictObject({ space: scopeFields.space, budget: budgetSchema.partial().strict().optional() })),
+      ...jsonBody(
+        z.strictObject({
+          space: scopeFields.space,
+          budget: budgetSchema.partial().strict().optional(),
+          replay: dreamSchema.shape.replay,
+        }),
+      ),
       required: false,
     },
   },
@@ -78,7 +84,7 @@ export function dreamRoutes(api: Api, { memory, annotate }: ApiOptions): void {
   };
   api.openapi(start, async (context) => {
     const body = context.req.valid('json');
-    const dream = await requestDream(memory, spaceFor(context.var.caller, body), 'request', body.budget);
+    const dream = await requestDream(memory, spaceFor(context.var.caller, body), 'request', body.budget, body.replay);
     annotate?.({ dream: dream.id });
     return context.json({ ...dream, changes: [] }, 202);
   });

@@ -21,6 +21,8 @@ const CHANGES_SHOWN = 20;
 interface DreamOptions extends CommonOptions {
   readonly maxSessions?: number;
   readonly maxSeconds?: number;
+  readonly maxTokens?: number;
+  readonly replay?: boolean;
   readonly wait?: number;
 }
 
@@ -30,6 +32,8 @@ export function addDream(program: Command): void {
     .description('turn waiting sessions into notes, and print what changed')
     .option('--max-sessions <n>', 'read at most this many sessions in each space', wholeNumber(1))
     .option('--max-seconds <n>', 'begin no new step after this long in each space', positiveNumber)
+    .option('--max-tokens <n>', 'let the model use at most this many tokens in each space', wholeNumber(0))
+    .option('--replay', 'also give the model the sessions that were dreamed without it')
     .option(
       '--wait <seconds>',
       `wait this long for logs on their way to a server (default: ${DEFAULT_WAIT_SECONDS})`,
@@ -39,7 +43,12 @@ export function addDream(program: Command): void {
   withCommonOptions(command, {
     space: 'the space (default: each one with waiting sessions)',
     details: 'The diff marks a note + when added, ~ when changed, - when out of use.\n--json prints one report a line.',
-    examples: ['somni dream', 'somni dream --space shop --max-sessions 100', 'somni dream list'],
+    examples: [
+      'somni dream',
+      'somni dream --space shop --max-sessions 100',
+      'somni dream --replay',
+      'somni dream list',
+    ],
   });
   addDreamHistory(command);
 }
@@ -48,7 +57,7 @@ function dream(options: DreamOptions): Promise<void> {
   return withSomni(options, 'use', async (connection) => {
     const { api, local } = connection;
     await unlessInterrupted(local?.ready());
-    const plan = await planDreams(connection, options.space);
+    const plan = await planDreams(connection, options);
     if (!local) await awaitArrivals(api, [...plan.keys()], options.wait ?? DEFAULT_WAIT_SECONDS);
     let shown = 0;
     for (const [space, unfinished] of plan) {
@@ -62,7 +71,10 @@ function dream(options: DreamOptions): Promise<void> {
 }
 
 /** The spaces to dream in, each with its unfinished dreams. Those are noted first, as any dream may set them going. */
-async function planDreams({ api, local }: Connection, asked: string | undefined): Promise<Map<string, Dream[]>> {
+async function planDreams(
+  { api, local }: Connection,
+  { space: asked, replay }: DreamOptions,
+): Promise<Map<string, Dream[]>> {
   const spaces = asked === undefined ? await listSpaces(api) : [];
   if (spaces.length <= 1) {
     const space = asked ?? spaces[0]?.space ?? DEFAULT_SPACE;
@@ -70,9 +82,9 @@ async function planDreams({ api, local }: Connection, asked: string | undefined)
   }
   const plan = new Map<string, Dream[]>();
   // A server finishes by itself a dream that was cut short after its last session.
-  for (const { space, pending } of spaces.filter(({ pending }) => local || pending > 0)) {
+  for (const { space, pending } of spaces.filter(({ pending }) => local || replay || pending > 0)) {
     const unfinished = await unfinishedDreams(api, space);
-    if (pending > 0 || unfinished.length > 0) plan.set(space, unfinished);
+    if (replay || pending > 0 || unfinished.length > 0) plan.set(space, unfinished);
   }
   if (plan.size === 0) say(`No session is waiting in any space: ${someOf(spaces.map(({ space }) => space))}.`);
   return plan;
@@ -90,8 +102,8 @@ function show(report: DreamReport, options: DreamOptions, isFirst: boolean): voi
 }
 
 async function dreamIn({ api, local }: Connection, space: string, options: DreamOptions): Promise<DreamReport> {
-  const budget = { sessions: options.maxSessions, seconds: options.maxSeconds };
-  const { id } = await api.post<Dream>('/v1/dreams', { space, budget });
+  const budget = { sessions: options.maxSessions, seconds: options.maxSeconds, tokens: options.maxTokens };
+  const { id } = await api.post<Dream>('/v1/dreams', { space, budget, replay: options.replay });
   return awaitDream(api, id).catch((error: unknown) => {
     if (!interruption.aborted) throw error;
     const rest = local ? `\`${commandLine(['dream'], options)}\` does the rest` : 'The dream goes on in the server';

@@ -9,6 +9,7 @@ const SIGNS: Record<ChangeType, [string, Style]> = {
   revise: ['~', 'yellow'],
   merge: ['-', 'red'],
   supersede: ['-', 'red'],
+  dispute: ['-', 'red'],
   retire: ['-', 'red'],
 };
 
@@ -17,6 +18,7 @@ const REASON_LEADS: Record<Reason['about'], (count: number) => string> = {
   failed: (count) => `Failed on ${counted(count, 'session')}`,
   pending: (count) => `Left ${counted(count, 'session')} pending`,
   refused: (count) => `Refused ${counted(count, 'claim')}`,
+  unfinished: (count) => (count > 1 ? `Unfinished, ${count} times` : 'Unfinished'),
 };
 
 export function reportLines(dream: Dream): Line[] {
@@ -24,7 +26,17 @@ export function reportLines(dream: Dream): Line[] {
   return [
     [styled('bold', `Dream in ${dream.space}`), styled('dim', `  ${about}`)],
     dream.summary,
+    ...usageLines(dream),
     ...dream.reasons.map(({ about, count, reason }) => `  ${REASON_LEADS[about](count)}: ${reason}`),
+  ];
+}
+
+function usageLines({ model, usage: { modelCalls, tokens, costUsd } }: Dream): Line[] {
+  if (!model || modelCalls === 0) return [];
+  const cost = typeof costUsd === 'number' ? `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)}` : 'price unknown';
+  const { proposed, refused } = model.claims;
+  return [
+    `  ${model.name}: ${counted(modelCalls, 'call')}, ${counted(tokens, 'token')}, ${cost}. It proposed ${counted(proposed, 'claim')}, and ${refused} failed verification.`,
   ];
 }
 

@@ -3,7 +3,7 @@ import type { Key, Row, Table, Write } from '../ports/table.js';
 import { audienceKey, hashKey, type Scope, type SpaceRef, spaceKey } from '../scope.js';
 import { type Page, type PageRequest, pageTargets, pointerKey, readPointers } from '../storage/pointer-list.js';
 import { getRow } from '../storage/rows.js';
-import { type SessionHead, type SessionState, stateOf } from './session.js';
+import { type ModelStage, type SessionHead, type SessionState, stateOf } from './session.js';
 
 /** A count of waiting sessions stops here. */
 const MAX_COUNTED = 10_000;
@@ -27,6 +27,7 @@ const lists = {
   named: (ref: SpaceRef, session: string): string => `sessions#${hashKey(spaceKey(ref), session)}`,
   pending: (ref: SpaceRef): string => `pending#${spaceKey(ref)}`,
   arriving: (ref: SpaceRef): string => `arriving#${spaceKey(ref)}`,
+  waiting: (ref: SpaceRef, stage: ModelStage): string => `${stage}#${spaceKey(ref)}`,
   calling: (ref: SpaceRef, tool: string): string => `calling#${hashKey(spaceKey(ref), tool)}`,
 };
 
@@ -43,7 +44,7 @@ export class SessionStore {
     return (await this.table.get<SessionHead>(keys.map(sessionHeadKey))).filter(isDefined);
   }
 
-  /** The writes, at most six, that replace a head and keep its pointers true. They fail if `before` is stale. */
+  /** The writes, at most eight, that replace a head and keep its pointers true. They fail if `before` is stale. */
   writes(before: Row<SessionHead> | undefined, after: SessionHead): Write[] {
     const name = (key: Key): string => `${key.partition} ${key.sort}`;
     const missingFrom = (keys: Key[], others: Key[]): Key[] =>
@@ -82,14 +83,19 @@ export class SessionStore {
     return this.follow(lists.pending(ref), limit, false);
   }
 
+  /** Sessions that wait for the model, in the order that it should read them. */
+  waiting(ref: SpaceRef, stage: ModelStage, limit: number): Promise<SessionHead[]> {
+    return this.follow(lists.waiting(ref, stage), limit, false);
+  }
+
   /** The sessions that called this tool, latest first. */
   calling(ref: SpaceRef, tool: string, limit: number): Promise<SessionHead[]> {
     return this.follow(lists.calling(ref, tool), limit, true);
   }
 
-  /** Sessions that wait for the sanitizer or for a dream. */
+  /** Sessions that wait for the sanitizer, for a dream or for the model. */
   async countWaiting(ref: SpaceRef): Promise<number> {
-    const waiting = [lists.pending(ref), lists.arriving(ref)];
+    const waiting = [lists.pending(ref), lists.arriving(ref), lists.waiting(ref, 'reflect')];
     const rows = await readPointers<SessionPointer>(this.table, waiting, { limit: MAX_COUNTED });
     return new Set(rows.map((row) => row.value.key)).size;
   }
@@ -113,6 +119,7 @@ function pointersOf(head: SessionHead): Key[] {
     pointerKey(lists.named(head, head.session), byAge),
     head.user === undefined ? undefined : pointerKey(lists.ofUser(head), byAge),
     head.pending && pointerKey(lists.pending(head), head.pending.sort),
+    head.waiting && pointerKey(lists.waiting(head, head.waiting.stage), head.waiting.sort),
     head.arriving > 0 || head.failing ? pointerKey(lists.arriving(head), head.key) : undefined,
   ].filter(isDefined);
 }

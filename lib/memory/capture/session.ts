@@ -9,6 +9,9 @@ const LOST =
 
 export type SkipCause = 'empty' | 'test' | 'duplicate' | 'short-term' | 'discard';
 
+/** `retry` holds the sessions that the model failed on, until the next dream. */
+export type ModelStage = 'reflect' | 'induce' | 'retry';
+
 /** One blob of a session's evidence. */
 export interface Segment {
   readonly blob: string;
@@ -46,6 +49,18 @@ export interface SessionHead extends SessionRef {
   /** Its place among the sessions that wait for a dream. */
   readonly pending?: { readonly sort: string; readonly since: number };
   readonly dreamedBy?: string;
+  /** How far ahead of others it went in the queue, in milliseconds, for the marks that it holds. */
+  readonly headStart?: number;
+  /** Its place among the sessions that wait for the model. */
+  readonly waiting?: { readonly stage: ModelStage; readonly sort: string };
+  /** How many lines of its transcript this model has read. */
+  readonly reflected?: { readonly model: string; readonly lines: number };
+  /** Why the model's last reading failed, and in how many dreams it has. */
+  readonly misread?: { readonly reason: string; readonly dreams: number };
+  /** The model has seen it beside similar sessions. */
+  readonly induced?: boolean;
+  /** It has been read again, as one of its notes was disputed. */
+  readonly doubted?: boolean;
 }
 
 export function newSessionHead(ref: SessionRef, key: string, createdAt: string): SessionHead {
@@ -71,8 +86,10 @@ export function stateOf(head: SessionHead): { state: SessionState; reason: strin
   if (head.arriving > 0) return { state: 'received', reason: 'The log is stored, and waits for the sanitizer.' };
   if (head.lost) return { state: 'failed', reason: LOST };
   if (head.failure) return { state: 'failed', reason: head.failure };
+  if (head.misread) return { state: 'failed', reason: head.misread.reason };
   if (head.quarantine) return { state: 'quarantined', reason: head.quarantine };
   if (head.skip) return { state: 'skipped', reason: head.skip.reason };
   if (head.pending) return { state: 'clean', reason: 'Sanitized, and waiting for a dream.' };
+  if (head.waiting?.stage === 'reflect') return { state: 'clean', reason: 'Mined, and waiting for the model.' };
   return { state: 'dreamed', reason: `Read by dream ${head.dreamedBy}.` };
 }

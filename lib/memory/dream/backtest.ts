@@ -2,6 +2,7 @@ import type { Backtest } from '../notes/note.js';
 import { Tokens } from '../notes/tokens.js';
 import { foresees, type Trigger } from '../notes/trigger.js';
 import { compileTrigger } from '../notes/trigger-match.js';
+import { verdictOf } from './miners/session-story.js';
 import type { Call } from './replay.js';
 
 /** The share of a trigger's calls that must have failed, for a warning to be worth its false alarms. */
@@ -14,13 +15,17 @@ export interface Trial {
   readonly succeeded: readonly Call[];
 }
 
-/** Sorts the calls that a trigger speaks of by their results. `calls` are its tool's, in event time. */
-export function tryTrigger(trigger: Trigger, calls: readonly Call[]): Trial {
+/**
+ * Sorts the calls that a trigger speaks of by their results, or by their sessions' outcomes.
+ * `calls` are its tool's, in event time.
+ */
+export function tryTrigger(trigger: Trigger, calls: readonly Call[], byOutcome = false): Trial {
   const test = compileTrigger(trigger);
   const met = calls.filter((call) =>
     foresees(trigger) ? test.before(call) : call.failed && test.afterFailure(call, new Tokens(call.result.text)),
   );
-  return { failed: met.filter((call) => call.failed), succeeded: met.filter((call) => !call.failed) };
+  const succeeded = (call: Call): boolean | undefined => (byOutcome ? verdictOf(call.replay)?.success : !call.failed);
+  return { failed: met.filter((call) => succeeded(call) === false), succeeded: met.filter(succeeded) };
 }
 
 export function backtestOf({ failed, succeeded }: Trial, calls: readonly Call[]): Backtest {

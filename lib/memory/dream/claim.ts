@@ -1,9 +1,9 @@
-import type { Backtest, Citation, NoteKind, Trust } from '../notes/note.js';
+import type { Backtest, Citation, Note, NoteKind, Trust } from '../notes/note.js';
 import type { Trigger } from '../notes/trigger.js';
 import type { Call, Replay } from './replay.js';
 
-/** What a miner believes. It becomes a note only if it passes verification. */
-export interface Claim {
+/** What a miner or the model believes. It becomes a note only if it passes verification. */
+export interface Claim extends Pick<Note, 'model' | 'relations' | 'episode' | 'procedure'> {
   readonly kind: NoteKind;
   /** What it is about, in any wording. Notes that answer to one of these keys are the same note. */
   readonly keys: readonly [string, ...string[]];
@@ -17,10 +17,16 @@ export interface Claim {
   readonly entities?: readonly string[];
   /** Names a question with one answer at a time, so that a later answer replaces an earlier. */
   readonly topic?: string;
+  /** The id of the note that says this already. The claim adds its evidence, and leaves the wording. */
+  readonly supports?: string;
+  /** The id of a note that cannot hold together with this one. */
+  readonly replaces?: string;
   readonly trigger?: Trigger;
   readonly fix?: string;
   /** Calls before this event time met a tool that has since changed, and do not count against the trigger. */
   readonly since?: string;
+  /** The calls raise no error, and it is their sessions that fail. */
+  readonly byOutcome?: boolean;
 }
 
 export interface VerifiedClaim extends Claim {

@@ -11,18 +11,19 @@ import type { VerifiedClaim } from './claim.js';
 import type { Journal, NoteChange } from './journal.js';
 import { addNote, type Draft, prevails, reviseNote, supersedeNote } from './reconcile.js';
 
+const MAX_MERGES = 20;
+
 /** Makes the notes agree with a claim. Doing so again changes nothing. */
 export function commitClaim(
   memory: Memory,
   journal: Journal,
-  claim: VerifiedClaim,
-  contested: ReadonlySet<string>,
+  proposed: VerifiedClaim,
+  contested: ReadonlySet<string> = new Set(),
 ): Promise<void> {
   return retryOnConflict(async () => {
     const { tenant, space } = journal.ref;
-    const scope = { tenant, space, user: claim.user };
-    const namesakes = await readNotes(memory, [scope], claim.kind, claim.keys);
-    const before = namesakes.find(({ value }) => isLive(value)) ?? namesakes[0];
+    const scope = { tenant, space, user: proposed.user };
+    const { claim, before } = await findNote(memory, scope, proposed);
     const id = before?.value.id ?? noteId(scope, claim.kind, claim.keys[0]);
     const version = before?.value.version ?? 0;
 
@@ -33,12 +34,37 @@ export function commitClaim(
       : addNote(id, space, claim, sources.length);
     if (revision) {
       await linkSources(memory.table, { tenant, id, version: version + 1 }, sources);
-      const { changes, writes } = await settleTopic(memory, scope, claim.topic, { ...revision, before });
+      const { changes, writes } = await settleRivalry(memory, scope, claim, { ...revision, before });
       await journal.commitChanges(changes, writes);
     }
     const note = revision?.draft ?? before?.value;
-    if (note && isLive(note)) await absorb(memory, journal, claim, note);
+    if (note && isLive(note) && !claim.supports) await absorb(memory, journal, claim, note);
   });
+}
+
+/** The note that stands for a claim. If that was merged into another, the claim only supports the other. */
+async function findNote(
+  memory: Memory,
+  scope: Scope,
+  claim: VerifiedClaim,
+): Promise<{ claim: VerifiedClaim; before?: Row<Note> }> {
+  if (claim.supports) return { claim, before: await heirOf(memory, scope.tenant, claim.supports) };
+  const namesakes = await readNotes(memory, [scope], claim.kind, claim.keys);
+  const before = namesakes.find(({ value }) => isLive(value)) ?? namesakes[0];
+  // The miners merge pitfalls, and part them again, by their own rules.
+  if (!before?.value.merged || before.value.trigger) return { claim, before };
+  const heir = await heirOf(memory, scope.tenant, before.value.id);
+  const isOwn = heir !== undefined && heir.value.user === scope.user;
+  return isOwn ? { claim: { ...claim, supports: heir.value.id }, before: heir } : { claim, before };
+}
+
+/** The note itself, or the last of those that it was merged into. */
+export async function heirOf(memory: Memory, tenant: string, id: string): Promise<Row<Note> | undefined> {
+  let row = await memory.notes.get(tenant, id);
+  for (let hops = 0; hops < MAX_MERGES && row?.value.merged && row.value.supersededBy; hops++) {
+    row = (await memory.notes.get(tenant, row.value.supersededBy)) ?? row;
+  }
+  return row;
 }
 
 /** A note's id follows from what it is about, so a dream that is run again finds the note that it made. */
@@ -58,19 +84,20 @@ async function readNotes(
   return (await memory.table.get<Note>(heads)).filter(isDefined);
 }
 
-/** Leaves one live answer to a topic, superseding the other in the same transaction. */
-async function settleTopic(
+/** Leaves one live answer to a topic, or one of two notes that conflict, superseding the other in the same transaction. */
+async function settleRivalry(
   memory: Memory,
   scope: Scope,
-  topic: string | undefined,
+  { topic, replaces }: VerifiedClaim,
   change: NoteChange,
 ): Promise<{ changes: NoteChange[]; writes: Write[] }> {
-  if (topic === undefined || !isLive(change.draft)) return { changes: [change], writes: [] };
-  const key: Key = { partition: `topic#${hashKey(audienceKey(scope), topic)}`, sort: 'note' };
-  const holderId = (await getRow<string>(memory.table, key))?.value;
-  const holder = holderId && holderId !== change.draft.id ? await memory.notes.get(scope.tenant, holderId) : undefined;
-  const writes = [{ put: key, value: change.draft.id }];
-  if (!holder || !isLive(holder.value)) return { changes: [change], writes };
+  if (!isLive(change.draft)) return { changes: [change], writes: [] };
+  const key: Key | undefined =
+    topic === undefined ? undefined : { partition: `topic#${hashKey(audienceKey(scope), topic)}`, sort: 'note' };
+  const holderId = key ? (await getRow<string>(memory.table, key))?.value : replaces;
+  const holder = holderId ? await heirOf(memory, scope.tenant, holderId) : undefined;
+  const writes = key ? [{ put: key, value: change.draft.id }] : [];
+  if (!holder || !isLive(holder.value) || holder.value.id === change.draft.id) return { changes: [change], writes };
   if (prevails(change.draft, holder.value)) {
     return { changes: [change, { ...supersedeNote(holder.value, change.draft, 'supersede'), before: holder }], writes };
   }

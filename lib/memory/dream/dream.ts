@@ -1,11 +1,17 @@
 import { z } from 'zod';
 import { NOTE_KINDS, NOTE_STATUSES } from '../notes/note.js';
 
-export const CHANGE_TYPES = ['add', 'support', 'revise', 'merge', 'supersede', 'retire'] as const;
+export const CHANGE_TYPES = ['add', 'support', 'revise', 'merge', 'supersede', 'dispute', 'retire'] as const;
 export type ChangeType = (typeof CHANGE_TYPES)[number];
 
-export const budgetSchema = z.object({ sessions: z.int().positive(), seconds: z.number().positive() });
-export const DEFAULT_BUDGET: z.infer<typeof budgetSchema> = { sessions: 100_000, seconds: 600 };
+export const budgetSchema = z.object({
+  sessions: z.int().positive(),
+  seconds: z.number().positive(),
+  tokens: z.int().nonnegative().describe('For the model. With 0, only the miners read.'),
+});
+export const DEFAULT_BUDGET: z.infer<typeof budgetSchema> = { sessions: 100_000, seconds: 600, tokens: 1_000_000 };
+
+const claimsSchema = z.object({ proposed: z.int(), refused: z.int() });
 
 export const changeSchema = z
   .object({
@@ -27,14 +33,38 @@ export const dreamSchema = z.object({
   state: z.enum(['queued', 'running', 'done', 'failed']),
   cause: z.enum(['request', 'schedule']),
   budget: budgetSchema,
+  replay: z.boolean().optional().describe('It also gives the model the sessions that were dreamed without it.'),
   summary: z.string().describe('What it did, or why it did nothing, in a sentence or two.'),
   sessions: z.object({ read: z.int(), skipped: z.int(), failed: z.int(), pending: z.int() }),
-  claims: z.object({ proposed: z.int(), refused: z.int() }),
+  claims: claimsSchema,
+  model: z
+    .object({
+      name: z.string(),
+      mined: z
+        .int()
+        .describe('Sessions that the miners were given. One counts as read once the model has read it too.'),
+      claims: claimsSchema.describe("The model's share of `claims`."),
+    })
+    .optional(),
   reasons: z
-    .array(z.object({ about: z.enum(['skipped', 'failed', 'pending', 'refused']), reason: z.string(), count: z.int() }))
-    .describe('Why sessions were skipped, failed or left pending, and why claims were refused.'),
+    .array(
+      z.object({
+        about: z.enum(['skipped', 'failed', 'pending', 'refused', 'unfinished']),
+        reason: z.string(),
+        count: z.int(),
+      }),
+    )
+    .describe(
+      'Why sessions were skipped, failed or left pending, why claims were refused, and what else was left unfinished.',
+    ),
   counts: z.partialRecord(z.enum(CHANGE_TYPES), z.int()).describe('All its changes, by type.'),
-  usage: z.object({ seconds: z.number(), modelCalls: z.int(), tokens: z.int() }),
+  usage: z.object({
+    seconds: z.number(),
+    modelCalls: z.int(),
+    tokens: z.int(),
+    outputTokens: z.int().optional().describe('Those of `tokens` that the model wrote.'),
+    costUsd: z.number().nullable().optional().describe("Null when the model's price is not known."),
+  }),
   createdAt: z.string(),
   finishedAt: z.string().optional(),
 });

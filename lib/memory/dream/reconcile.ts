@@ -1,9 +1,11 @@
 import { compareText, unique, uniqueBy } from '../collections.js';
 import { canonicalJson } from '../json.js';
-import { type Citation, isLive, MAX_INLINE_EVIDENCE, type Note, TRUST_ORDER } from '../notes/note.js';
+import { type Citation, isLive, MAX_INLINE_EVIDENCE, type Note, TRUST_ORDER, type Trust } from '../notes/note.js';
+import { standingOf, withTests } from '../notes/standing.js';
 import { plural } from '../text.js';
 import type { VerifiedClaim } from './claim.js';
 import type { ChangeType } from './dream.js';
+import { phrasebookFor } from './miners/wording/phrasebook.js';
 
 const MAX_TAGS = 32;
 
@@ -16,7 +18,7 @@ export interface Revision {
 }
 
 export function addNote(id: string, space: string, claim: VerifiedClaim, sources: number): Revision {
-  const { kind, user, text, trust, trigger, fix, backtest } = claim;
+  const { kind, user, text, trust, trigger, fix, backtest, model, relations, episode, procedure } = claim;
   const times = claim.evidence.map(({ at }) => at).sort();
   const draft: Draft = {
     id,
@@ -24,11 +26,16 @@ export function addNote(id: string, space: string, claim: VerifiedClaim, sources
     user,
     visibility: user === undefined ? 'space' : 'user',
     kind,
-    text,
-    ...standing(sources, backtest),
+    text: withLesson(text, episode),
+    sources,
+    ...standingOf({ trust, sources, backtest }),
     trust,
     tags: claim.tags.slice(0, MAX_TAGS),
     entities: [...(claim.entities ?? [])],
+    relations,
+    model,
+    episode,
+    procedure,
     evidence: latestEvidence(claim.evidence),
     trigger,
     fix,
@@ -55,24 +62,48 @@ export function reviseNote(
   const proposed = addNote(note.id, note.space, claim, note.sources + newSources).draft;
   const supported = withSupport(note, proposed);
   const hasNews = newSources > 0 || supported.evidence.some((citation) => !note.evidence.includes(citation));
-  const byDream = note.trust !== 'reviewer';
-  const { text, trigger, fix, entities, backtest, status, confidence } = proposed;
-  // A person's statement keeps its first wording. What is drawn from calls improves as they add up.
-  const content = byDream && claim.trust !== 'user' ? { text, trigger, fix, entities, backtest } : {};
-  const judged = byDream ? { status, confidence } : { status: 'verified' as const };
+  const worded = { ...supported, ...wordingOf(note, claim, proposed) };
+  const draft = { ...worded, ...standingOf(worded) };
 
   if (!isLive(note)) {
-    const holdsAgain = proposed.supportedAt > (note.validTo ?? '') || (note.kind === 'pitfall' && !!note.supersededBy);
-    if (!holdsAgain) return newSources > 0 ? { type: 'support', draft: supported } : undefined;
-    const again = { validFrom: proposed.supportedAt, validTo: undefined, supersededBy: undefined, merged: undefined };
-    return { type: 'revise', draft: { ...supported, ...content, ...judged, ...again, reason: 'It holds again.' } };
+    const isLater = proposed.supportedAt > (note.validTo ?? '') || (note.kind === 'pitfall' && !!note.supersededBy);
+    if (isLater && isLive(draft)) return holdingAgain(draft, proposed.supportedAt);
+    return newSources > 0 ? { type: 'support', draft: supported } : undefined;
   }
-  const draft = { ...supported, ...content, ...judged };
-  const said = (of: Draft): string => canonicalJson([of.text, of.trigger, of.fix]);
-  if (said(draft) !== said(note) && (hasNews || contested)) {
-    return { type: 'revise', draft: { ...draft, reason: 'Revised to fit new evidence.' } };
-  }
+  // Support never disputes a note, whatever stands against it from sources that could not.
+  if (!isLive(draft)) draft.status = note.status;
+  const said = (of: Draft): string => canonicalJson([of.text, of.trigger, of.fix, of.relations]);
+  const isNewReading = claim.model !== undefined && claim.model !== note.model;
+  const reason = hasNews || contested ? 'Revised to fit new evidence.' : isNewReading && 'The model read its evidence.';
+  if (reason && said(draft) !== said(note)) return { type: 'revise', draft: { ...draft, reason } };
   return hasNews ? { type: 'support', draft } : undefined;
+}
+
+function holdingAgain(draft: Draft, validFrom: string): Revision {
+  const again = { validFrom, validTo: undefined, supersededBy: undefined, merged: undefined };
+  return { type: 'revise', draft: { ...draft, ...again, reason: 'It holds again.' } };
+}
+
+/** A person's statement keeps its first wording. What is drawn from calls improves as they add up. */
+function wordingOf(note: Note, claim: VerifiedClaim, proposed: Draft): Partial<Draft> {
+  if (note.trust === 'reviewer') return {};
+  if (note.kind === 'episode') {
+    // The miners tell what happened over all tries, and the model adds only what it means.
+    const [told = ''] = claim.model ? note.text.split(phrasebookFor(note.text).lessonLead) : [claim.text];
+    const episode = claim.episode ?? note.episode;
+    return { text: withLesson(told, episode), episode, model: claim.model ?? note.model };
+  }
+  if (claim.trust === 'user' || claim.supports) return { relations: note.relations ?? proposed.relations };
+  const { text, trigger, fix, entities, backtest, relations, procedure, model } = proposed;
+  return note.model && !model ? {} : { text, trigger, fix, entities, backtest, relations, procedure, model };
+}
+
+function withLesson(text: string, episode: Note['episode']): string {
+  return episode?.lesson ? text + phrasebookFor(text).lessonLead + episode.lesson : text;
+}
+
+export function isAsTrusted(source: Trust, as: Trust): boolean {
+  return TRUST_ORDER.indexOf(source) >= TRUST_ORDER.indexOf(as);
 }
 
 /** Of two answers to one question, the more trusted source wins, and then the later. */
@@ -100,14 +131,18 @@ export function supersedeNote(loser: Draft, winner: Draft, type: 'supersede' | '
 export function retireNote(note: Note, success: Citation): Revision {
   const evidence = latestEvidence([...note.evidence, success]);
   const reason = 'A later call that met its trigger succeeded.';
-  return { type: 'retire', draft: { ...note, status: 'expired', validTo: success.at, evidence, reason } };
+  return {
+    type: 'retire',
+    draft: { ...withTests(note, 0, 1), status: 'expired', validTo: success.at, evidence, reason },
+  };
 }
 
-function withSupport(note: Note, proposed: Draft): Draft {
+export function withSupport(note: Note, proposed: Draft): Draft {
   const added = proposed.sources - note.sources;
   return {
     ...note,
     sources: proposed.sources,
+    trust: isAsTrusted(note.trust, proposed.trust) ? note.trust : proposed.trust,
     tags: unique([...note.tags, ...proposed.tags]).slice(0, MAX_TAGS),
     evidence: latestEvidence([...note.evidence, ...proposed.evidence]),
     validFrom: compareText(proposed.validFrom, note.validFrom) < 0 ? proposed.validFrom : note.validFrom,
@@ -116,14 +151,7 @@ function withSupport(note: Note, proposed: Draft): Draft {
   };
 }
 
-/** A second session that says the same, independently, verifies a note. */
-function standing(sources: number, backtest: Note['backtest']): Pick<Note, 'sources' | 'status' | 'confidence'> {
-  const precision = backtest ? backtest.failed / (backtest.failed + backtest.succeeded) : 1;
-  const confidence = Math.floor(100 * precision * (1 - 0.5 / sources)) / 100;
-  return { sources, status: sources > 1 ? 'verified' : 'hypothesis', confidence };
-}
-
-function latestEvidence(citations: readonly Citation[]): Citation[] {
+export function latestEvidence(citations: readonly Citation[]): Citation[] {
   return uniqueBy(citations, ({ user, session, event }) => JSON.stringify([user, session, event]))
     .sort((a, b) => compareText(a.at, b.at))
     .slice(-MAX_INLINE_EVIDENCE);

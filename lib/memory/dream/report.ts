@@ -10,6 +10,7 @@ const DONE_TO_NOTES: Record<ChangeType, string> = {
   revise: 'revised',
   merge: 'merged',
   supersede: 'superseded',
+  dispute: 'disputed',
   retire: 'retired',
 };
 
@@ -23,12 +24,34 @@ export function withReason(dream: Dream, about: Reason['about'], reason: string,
   return { ...dream, reasons: [...others, { about, reason, count: count + (known?.count ?? 0) }].slice(-MAX_REASONS) };
 }
 
+/** Counts claims, of which those with a reason were refused. */
+export function withClaims(dream: Dream, proposed: number, refusals: readonly string[], by: 'miners' | 'model'): Dream {
+  const added = (to: Dream['claims']): Dream['claims'] => ({
+    proposed: to.proposed + proposed,
+    refused: to.refused + refusals.length,
+  });
+  const model = by === 'model' && dream.model ? { ...dream.model, claims: added(dream.model.claims) } : dream.model;
+  const counted: Dream = { ...dream, claims: added(dream.claims), model };
+  return refusals.reduce((report, reason) => withReason(report, 'refused', reason), counted);
+}
+
+/** Counts a session that no longer waits. */
+export function withSession(dream: Dream, as: 'read' | 'skipped' | 'failed', reason?: string): Dream {
+  const { sessions } = dream;
+  const counted = {
+    ...dream,
+    sessions: { ...sessions, [as]: sessions[as] + 1, pending: Math.max(0, sessions.pending - 1) },
+  };
+  return as === 'read' || reason === undefined ? counted : withReason(counted, as, reason);
+}
+
 /** Says what a dream did. One that wrote nothing says why. */
 export function summarize(dream: Dream): string {
   const { read, skipped, failed, pending } = dream.sessions;
   if (read + skipped + failed + pending === 0) {
-    if (changeCount(dream) === 0) return 'No session was waiting, so nothing changed.';
-    return `It was cut short, and another dream finished its sessions. ${effectOf(dream)}`;
+    return changeCount(dream) === 0
+      ? 'No session was waiting, so nothing changed.'
+      : `No session was left to read. ${effectOf(dream)}`;
   }
   const parts = [
     `Read ${plural(read, 'session')}`,
@@ -47,7 +70,8 @@ function effectOf(dream: Dream): string {
   const { proposed, refused } = dream.claims;
   if (dream.sessions.read === 0) return 'No note changed.';
   if (proposed === 0) {
-    return 'No note changed: the miners found no error that still holds, repeated success, stated preference, correction or lesson.';
+    const nor = dream.model ? ', and the model proposed nothing' : '';
+    return `No note changed: the miners found no error that still holds, repeated success, stated preference, correction or lesson${nor}.`;
   }
   return `No note changed: of ${plural(proposed, 'claim')}, ${refused} failed verification and the notes held the rest already.`;
 }

@@ -25,9 +25,9 @@ export function retireIfRefuted(memory: Memory, journal: Journal, id: string, ma
   return retryOnConflict(async () => {
     const before = await memory.notes.get(journal.ref.tenant, id);
     if (!before?.value.trigger || !isLive(before.value) || before.value.trust === 'reviewer') return;
-    const { trigger, user, supportedAt } = before.value;
+    const { trigger, user, supportedAt, backtest } = before.value;
     const calls = (material.calls.get(trigger.tool) ?? []).filter((call) => user === undefined || call.user === user);
-    const [success] = refutation(tryTrigger(trigger, calls), supportedAt);
+    const [success] = refutation(tryTrigger(trigger, calls, backtest?.byOutcome), supportedAt);
     if (success) await journal.commitChanges([{ ...retireNote(before.value, success.citeInput('against')), before }]);
   });
 }

@@ -26,6 +26,7 @@ export async function requestDream(
   { tenant, space }: SpaceRef,
   cause: Dream['cause'],
   budget: Partial<Dream['budget']> = {},
+  replay?: boolean,
 ): Promise<Dream> {
   const dream: Dream = {
     id: newId('d'),
@@ -33,12 +34,13 @@ export async function requestDream(
     state: 'queued',
     cause,
     budget: { ...DEFAULT_BUDGET, ...budget },
+    replay,
     summary: 'Waiting for its turn.',
     sessions: { read: 0, skipped: 0, failed: 0, pending: await memory.sessions.countWaiting({ tenant, space }) },
     claims: { proposed: 0, refused: 0 },
     reasons: [],
     counts: {},
-    usage: { seconds: 0, modelCalls: 0, tokens: 0 },
+    usage: { seconds: 0, modelCalls: 0, tokens: 0, outputTokens: 0, costUsd: 0 },
     createdAt: isoTime(memory.clock.now()),
   };
   await memory.dreams.create(tenant, dream);
@@ -72,6 +74,7 @@ export async function scheduleDreams(
     const ref = marks[0].value;
     const [next] = await memory.sessions.pending(ref, 1);
     if (!next?.pending) {
+      if ((await memory.sessions.waiting(ref, 'reflect', 1)).length > 0) return goOnWithModel(memory, ref, budget);
       await clearDue(memory, marks);
       return undefined;
     }
@@ -90,6 +93,18 @@ export async function scheduleDreams(
   memory.metrics?.record('scheduleRuns', 1);
   memory.metrics?.record('oldestPendingSeconds', Math.round(longestWaitMs / SECOND));
   return requested.filter(isDefined);
+}
+
+/** Sessions that a budget left for the model are taken up hourly, for as long as dreams have a model. */
+async function goOnWithModel(
+  memory: Memory,
+  ref: SpaceRef,
+  budget?: Partial<Dream['budget']>,
+): Promise<Dream | undefined> {
+  const [latest] = (await memory.dreams.list(ref, { limit: 1 })).items;
+  const isDue =
+    latest && memory.clock.now() - Date.parse(latest.finishedAt ?? latest.createdAt) >= PAUSE_AFTER_TROUBLE_MS;
+  return isDue && (latest.model || latest.state !== 'done') ? requestDream(memory, ref, 'schedule', budget) : undefined;
 }
 
 async function readDue(memory: Memory): Promise<Row<DueSpace>[]> {

@@ -5,16 +5,17 @@ import { messageOf } from '../errors.js';
 import type { Memory } from '../memory.js';
 import { retryOnConflict } from '../storage/retry.js';
 import { commitClaim } from './commit.js';
+import { resolveDates } from './dates.js';
 import type { Dream } from './dream.js';
 import type { Journal } from './journal.js';
+import { testOfferedNotes } from './outcomes.js';
 import { propose } from './propose.js';
-import { changeCount, withReason } from './report.js';
+import { placeIn, SESSIONS_A_COMMIT } from './reason/queue.js';
+import { changeCount, withClaims, withSession } from './report.js';
 import { contestedPitfalls, retireIfRefuted } from './retire.js';
+import { headStartOf } from './select.js';
 import { createVerifier } from './verify.js';
 import { readWindow, replayAll } from './window.js';
-
-/** This many of the largest possible heads fit one transaction. */
-const SESSIONS_A_COMMIT = 12;
 
 type Failures = Map<string, string>;
 
@@ -47,21 +48,17 @@ export async function dreamStep(
   const refusals: string[] = [];
   for (const claim of claims) {
     if (signal?.aborted && changeCount(journal.dream) > changesBefore) return;
-    const verdict = verify(claim);
+    const verdict = verify(resolveDates(claim));
     if ('refused' in verdict) refusals.push(verdict.refused);
     else await commitClaim(memory, journal, verdict.claim, contested);
     // Local storage never waits, and the lease is renewed by a timer.
     await breathe();
   }
   for (const id of contested) await retireIfRefuted(memory, journal, id, material);
+  await testOfferedNotes(memory, journal, material.fresh);
 
-  const { proposed, refused } = journal.dream.claims;
-  const counted = {
-    ...journal.dream,
-    claims: { proposed: proposed + claims.length, refused: refused + refusals.length },
-  };
   // The claims are counted with the first sessions, or a step that is done again would count them twice.
-  let report = refusals.reduce((dream, reason) => withReason(dream, 'refused', reason), counted);
+  let report = withClaims(journal.dream, claims.length, refusals, 'miners');
   for (const some of chunks(heads, SESSIONS_A_COMMIT)) {
     await retryOnConflict(() => settle(memory, journal, report, some, failures));
     report = journal.dream;
@@ -84,21 +81,27 @@ async function settle(
     // A session that grew while it was read stays pending.
     const pending = eventCount(head) === seen.get(head.key) ? undefined : head.pending;
     const failure = failures.get(head.key) ?? head.failure;
-    return memory.sessions.writes(row, { ...head, pending, failure, dreamedBy: dream.id });
+    const mined = {
+      ...head,
+      pending,
+      failure,
+      dreamedBy: dream.id,
+      headStart: head.pending && headStartOf(head.pending),
+    };
+    if (!dream.model || head.skip || failures.has(head.key)) return memory.sessions.writes(row, mined);
+    const waiting = placeIn('reflect', mined, head.pending?.since ?? memory.clock.now());
+    return memory.sessions.writes(row, {
+      ...mined,
+      waiting: head.waiting?.stage === 'reflect' ? head.waiting : waiting,
+    });
   });
   await journal.commit(dream, writes);
 }
 
-function tally(dream: Dream, { skip }: SessionHead, failure: string | undefined): Dream {
-  const count = (as: 'read' | 'skipped' | 'failed'): Dream => ({
-    ...dream,
-    sessions: { ...dream.sessions, [as]: dream.sessions[as] + 1, pending: Math.max(0, dream.sessions.pending - 1) },
-  });
-  if (failure) return withReason(count('failed'), 'failed', failure);
-  if (!skip) return count('read');
-  return withReason(
-    count('skipped'),
-    'skipped',
-    skip.cause === 'duplicate' ? 'A duplicate of another session.' : skip.reason,
-  );
+function tally(report: Dream, { skip }: SessionHead, failure: string | undefined): Dream {
+  const dream = report.model ? { ...report, model: { ...report.model, mined: report.model.mined + 1 } } : report;
+  if (failure) return withSession(dream, 'failed', failure);
+  if (skip)
+    return withSession(dream, 'skipped', skip.cause === 'duplicate' ? 'A duplicate of another session.' : skip.reason);
+  return dream.model ? dream : withSession(dream, 'read');
 }

@@ -46,12 +46,12 @@ export function createVerifier(material: Material): (claim: Claim) => Verdict {
 }
 
 function withBacktest(claim: VerifiedClaim, material: Material): Verdict {
-  const { trigger, since = '' } = claim;
+  const { trigger, since = '', byOutcome } = claim;
   if (!trigger) return { claim };
   if (!triggerSchema.safeParse(trigger).success) return { refused: 'Its trigger is not well formed.' };
   const calls = (material.calls.get(trigger.tool) ?? []).filter((call) => call.at >= since);
-  const trial = tryTrigger(trigger, calls);
+  const trial = tryTrigger(trigger, calls, byOutcome);
   if (refutation(trial).length > 0) return { refused: 'Such a call has succeeded since it last failed.' };
   if (!isPrecise(trial)) return { refused: 'Its trigger fires on calls that succeeded.' };
-  return { claim: { ...claim, backtest: backtestOf(trial, calls) } };
+  return { claim: { ...claim, backtest: { ...backtestOf(trial, calls), byOutcome } } };
 }

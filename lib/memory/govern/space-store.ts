@@ -18,12 +18,17 @@ export const policySchema = z
       .array(z.enum(MASK_CATEGORIES))
       .max(MASK_CATEGORIES.length)
       .describe('Categories that are left unmasked from now on.'),
+    dailyTokens: z.int().nonnegative().describe("The most tokens that the space's dreams may use in a day (UTC)."),
+    dailyUsd: z
+      .number()
+      .nonnegative()
+      .describe("The most that they may cost in a day, where the model's price is known."),
   })
   .meta({ id: 'Policy' });
 
 export type Policy = z.infer<typeof policySchema>;
 
-const DEFAULT_POLICY: Policy = { minUsers: 2, keep: [] };
+const DEFAULT_POLICY: Policy = { minUsers: 2, keep: [], dailyTokens: 5_000_000, dailyUsd: 10 };
 const EVERY_SPACE = 'every-space';
 
 interface SpaceRow {

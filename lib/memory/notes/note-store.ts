@@ -9,6 +9,7 @@ import { getRow, sortable } from '../storage/rows.js';
 import type { Note, NoteKind, NoteStatus } from './note.js';
 import { outdatedWrites } from './outdated.js';
 import { pitfallWrites } from './pitfall-store.js';
+import { unsettledWrites } from './unsettled.js';
 
 export function notePartition(tenant: string, id: string): string {
   return `note#${hashKey(tenant, id)}`;
@@ -76,6 +77,7 @@ export class NoteStore {
       ...pitfallWrites(tenant, before?.value, after),
       ...outdatedWrites(tenant, before?.value, after),
       ...digestWrites(tenant, before?.value, after),
+      ...unsettledWrites(tenant, before?.value, after),
       outboxWrite({ type: 'note', tenant, id }, Date.parse(after.updatedAt)),
       auditWrite(tenant, after),
     ];

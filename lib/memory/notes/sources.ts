@@ -1,6 +1,6 @@
 import { sessionPartition } from '../capture/session-store.js';
-import type { Key, Table } from '../ports/table.js';
-import { writeInSteps } from '../storage/rows.js';
+import type { Key, Table, Write } from '../ports/table.js';
+import { queryAll, writeInSteps } from '../storage/rows.js';
 import { notePartition } from './note-store.js';
 
 /** A note at one of its versions. Version 0 is a note that does not exist yet. */
@@ -12,6 +12,22 @@ export interface NoteVersion {
 
 function sourceKey({ tenant, id }: NoteVersion, session: string): Key {
   return { partition: notePartition(tenant, id), sort: `source#${session}` };
+}
+
+/** Lets a session find a note that cites it. */
+export function sessionLink(session: string, id: string): Write {
+  return { put: { partition: sessionPartition(session), sort: `note#${id}` }, value: id };
+}
+
+/** The ids of some notes that cite a session. */
+export async function notesCiting(table: Table, session: string, limit: number): Promise<string[]> {
+  return (await table.query<string>(sessionPartition(session), { prefix: 'note#', limit })).map((row) => row.value);
+}
+
+/** The keys of all the sessions that a note counts. */
+export async function sourcesOf(table: Table, note: NoteVersion): Promise<string[]> {
+  const links = await queryAll<{ version: number }>(table, notePartition(note.tenant, note.id), 'source#');
+  return links.filter(({ value }) => value.version <= note.version).map(({ sort }) => sort.slice('source#'.length));
 }
 
 /** Those of these sessions (by key) that the note does not count among its sources yet. */
@@ -33,7 +49,7 @@ export function linkSources(table: Table, note: NoteVersion, sessions: readonly 
     table,
     sessions.flatMap((session) => [
       { put: sourceKey(note, session), value: { version: note.version } },
-      { put: { partition: sessionPartition(session), sort: `note#${note.id}` }, value: note.id },
+      sessionLink(session, note.id),
     ]),
   );
 }

@@ -11,7 +11,7 @@ import { goalOf, stepsOf, verdictOf } from './session-story.js';
 import { code } from './wording/code.js';
 import { phrasebookFor } from './wording/phrasebook.js';
 
-const MAX_GOAL = 200;
+export const MAX_GOAL = 200;
 const MAX_REMARK = 160;
 const MAX_ANSWER = 60;
 const MAX_COMMAND = 120;
@@ -41,7 +41,7 @@ export function mineEpisodes({ fresh, all }: Material): Claim[] {
     .flatMap(episodeClaims);
 }
 
-function attemptOf(replay: Replay): Attempt | undefined {
+export function attemptOf(replay: Replay): Attempt | undefined {
   const { events, head } = replay;
   const goal = goalOf(replay);
   const verdict = verdictOf(replay);
@@ -86,7 +86,7 @@ function episodeClaims(tries: readonly [Attempt, ...Attempt[]]): Claim[] {
   ];
 }
 
-function isRemarkable({ replay }: Attempt): boolean {
+export function isRemarkable({ replay }: Attempt): boolean {
   return replay.events.some((event) => event.important || event.type === 'feedback');
 }
 

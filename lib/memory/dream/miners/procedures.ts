@@ -13,7 +13,7 @@ const MAX_STEPS = 8;
 const MIN_SUCCESSES = 2;
 /** Among many sessions, a few take the same steps by chance. */
 const MIN_SHARE_OF_SUCCESSES = 0.05;
-const MIN_SUCCESS_RATE = 0.75;
+export const MIN_SUCCESS_RATE = 0.75;
 const MIN_SHARE_OF_GOALS = 0.25;
 const MAX_TASK_WORDS = 8;
 const MAX_TASK = 100;
@@ -48,9 +48,12 @@ export function mineProcedures({ all, minUsers }: Material): Claim[] {
       if (!task) return [];
       return {
         kind: 'procedure',
-        keys: [endOf(holding)],
+        keys: [endOf(holding), JSON.stringify(steps)],
         user: holding.user,
-        text: phrasebookFor(goal).procedure(task, steps),
+        text: phrasebookFor(goal).procedure(
+          task,
+          steps.map((step) => [step]),
+        ),
         trust: 'outcome',
         evidence: holding.items.map(({ replay, verdict }) => replay.cite(verdict.event, wordsOf(verdict.event))),
         entities: unique(replay.calls.map(({ tool }) => tool)).filter((tool) => steps.includes(tool)),

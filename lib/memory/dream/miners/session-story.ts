@@ -27,7 +27,7 @@ export function stepsOf({ calls }: Replay): string[] {
 }
 
 /** A tool's name; for a tool that takes commands, the command, or its first word if it is a long one. */
-function stepOf(call: Call): string {
+export function stepOf(call: Call): string {
   const command = commandOf(call);
   return command === undefined || !/^[a-z.]/i.test(command)
     ? call.tool

@@ -12,7 +12,11 @@ export const english: Phrasebook = {
       ? `In ${tool}, ${subject} fails with "${error}"; ${fix}.`
       : `When ${tool} fails with "${error}", ${fix}.`;
   },
-  procedure: (task, steps) => `For a task like "${task}", what has worked is ${steps.map(code).join(', then ')}.`,
+  procedure: (task, steps, fallback) => {
+    const order = steps.map((calls) => calls.map(code).join(' and ') + (calls.length > 1 ? ' side by side' : ''));
+    return `For a task like "${task}", what has worked is ${order.join(', then ')}.${fallback ? ` Fallback: ${fallback}` : ''}`;
+  },
+  lessonLead: ' Lesson: ',
   episode: ({ goal, failed, answer, expected, remark, worked }) => {
     const lessons = [
       expected && `the right answer is ${expected}${answer ? `, not ${answer}` : ''}`,

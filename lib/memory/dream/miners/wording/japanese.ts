@@ -12,7 +12,11 @@ export const japanese: Phrasebook = {
       ? `${tool} では${subject}は「${error}」で失敗するため、${fix}。`
       : `${tool} が「${error}」で失敗したら、${fix}。`;
   },
-  procedure: (task, steps) => `「${task}」のようなタスクでは、${steps.map(code).join('、')} の順で成功している。`,
+  procedure: (task, steps, fallback) => {
+    const order = steps.map((calls) => calls.map(code).join(' と ') + (calls.length > 1 ? '（並行可）' : ''));
+    return `「${task}」のようなタスクでは、${order.join('、')} の順で成功している。${fallback ? `代替策：${fallback}` : ''}`;
+  },
+  lessonLead: '教訓：',
   episode: ({ goal, failed, answer, expected, remark, worked }) =>
     [
       `${failed ? '失敗' : '成功'}:「${goal}」。`,

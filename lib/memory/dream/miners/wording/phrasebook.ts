@@ -30,7 +30,10 @@ export interface Phrasebook {
   /** A remedy on its own. */
   sentence(remedy: string): string;
   pitfall(tool: string, culprit: Culprit, error: string, remedy: string): string;
-  procedure(task: string, steps: readonly string[]): string;
+  /** The calls of one step can be made side by side. */
+  procedure(task: string, steps: readonly (readonly string[])[], fallback?: string): string;
+  /** Stands between an episode and its lesson. */
+  readonly lessonLead: string;
   episode(parts: EpisodeParts): string;
 }
 

@@ -1,0 +1,144 @@
+import { groupBy, uniqueBy } from '../../collections.js';
+import type { Memory } from '../../memory.js';
+import { isLive, type Note } from '../../notes/note.js';
+import { isStatement, readUnsettled } from '../../notes/unsettled.js';
+import { commitClaim } from '../commit.js';
+import type { Journal } from '../journal.js';
+import { differ, mayBeTheSame, mayConflict, overlap, sayTheSame } from '../likeness.js';
+import { compareAll } from '../reason/compare.js';
+import type { Reasoner } from '../reason/reasoner.js';
+import { latestNotes, relatedNotes } from '../related.js';
+import { withClaims } from '../report.js';
+import { recordTests } from '../trial.js';
+import { replayInDoubt } from './doubt.js';
+import { type Saying, sayingsOn } from './earlier-evidence.js';
+import { mergeNotes, settleConflict } from './merge.js';
+
+const NOTES_A_STEP = 40;
+const NOTES_LOOKED_AT = 8;
+const NEIGHBOURS = 2;
+/** Statements that share less of their words than this are not worth a model's time. */
+const MIN_OVERLAP = 0.5;
+
+/** Two statements, and what to do if they agree or conflict. */
+interface Pair {
+  readonly id: string;
+  /** The earlier first. */
+  readonly texts: readonly [string, string];
+  agree(): Promise<void>;
+  conflict(): Promise<void>;
+}
+
+/**
+ * Sets some new notes beside their neighbours and beside what users said before. Plain repeats are settled in code,
+ * and the rest by the model if there is one. False when no note was waiting.
+ */
+export async function consolidateStep(memory: Memory, journal: Journal, reasoner?: Reasoner): Promise<boolean> {
+  const rows = await readUnsettled(memory.table, journal.ref, NOTES_A_STEP);
+  if (rows.length === 0) return false;
+  const notes = await memory.notes.getMany(
+    journal.ref.tenant,
+    rows.map(({ value }) => value),
+  );
+  for (const note of reasoner ? notes.filter(({ status }) => status === 'disputed') : [])
+    await replayInDoubt(memory, journal, note);
+
+  // One prompt holds one user's notes.
+  for (const [user, own] of groupBy(
+    notes.filter((note) => isLive(note) && isStatement(note)),
+    (note) => note.user,
+  )) {
+    const latest = [...own, ...(await latestNotes(memory, { ...journal.ref, user }))];
+    const pairs: Pair[] = [];
+    for (const note of own) pairs.push(...(await pairsOf(memory, journal, note, latest)));
+    await settlePairs(
+      journal,
+      uniqueBy(pairs, ({ id }) => id),
+      reasoner,
+    );
+    const done = rows.filter(({ value }) => own.some(({ id }) => id === value));
+    await journal.commit(
+      journal.dream,
+      done.map(({ partition, sort }) => ({ delete: { partition, sort } })),
+    );
+  }
+  await journal.commit(
+    journal.dream,
+    rows.map(({ partition, sort }) => ({ delete: { partition, sort } })),
+  );
+  return true;
+}
+
+async function pairsOf(memory: Memory, journal: Journal, note: Note, latest: readonly Note[]): Promise<Pair[]> {
+  const { tenant } = journal.ref;
+  const neighbours = (await relatedNotes(memory, { tenant, ...note }, note.text, NOTES_LOOKED_AT, latest))
+    .filter(
+      (other) =>
+        other.id !== note.id && other.user === note.user && isStatement(other) && !other.procedure && !note.procedure,
+    )
+    .filter((other) => overlap(note.text, other.text) >= MIN_OVERLAP)
+    .slice(0, NEIGHBOURS);
+  // A miner's note is a user's own sentence, and the miners have seen the earlier ones.
+  const sayings = note.model || note.sources === 0 ? await sayingsOn(memory, tenant, note) : [];
+  return [
+    ...neighbours.map((other): Pair => {
+      const [earlier, later] = other.supportedAt <= note.supportedAt ? [other, note] : [note, other];
+      return {
+        id: [note.id, other.id].sort().join(),
+        texts: [earlier.text, later.text],
+        agree: () => mergeNotes(memory, journal, later.id, earlier.id),
+        conflict: () => settleConflict(memory, journal, later.id, earlier.id),
+      };
+    }),
+    ...sayings.map((saying) => pairWithSaying(memory, journal, note, saying)),
+  ];
+}
+
+function pairWithSaying(memory: Memory, journal: Journal, note: Note, { text, citation }: Saying): Pair {
+  const { id, kind, user } = note;
+  return {
+    id: JSON.stringify([id, citation.session]),
+    texts: [note.text, text],
+    agree: () =>
+      commitClaim(memory, journal, {
+        kind,
+        keys: [id],
+        user,
+        text: note.text,
+        trust: 'user',
+        evidence: [citation],
+        tags: [],
+        supports: id,
+      }),
+    conflict: () => recordTests(memory, journal, id, [{ trust: 'user', citation: { ...citation, stance: 'against' } }]),
+  };
+}
+
+async function settlePairs(journal: Journal, pairs: readonly Pair[], reasoner?: Reasoner): Promise<void> {
+  const open = pairs.filter(({ texts }) => !sayTheSame(...texts) && (mayBeTheSame(...texts) || mayConflict(...texts)));
+  for (const pair of pairs) if (sayTheSame(...pair.texts)) await pair.agree();
+  if (!reasoner || open.length === 0) return;
+
+  const verdicts = await compareAll(
+    reasoner,
+    open.map(({ texts }) => texts),
+  );
+  const refusals: string[] = [];
+  for (const [n, { texts, agree, conflict }] of open.entries()) {
+    if (verdicts[n] === 'same') {
+      if (mayBeTheSame(...texts)) await agree();
+      else
+        refusals.push(
+          differ(...texts)
+            ? 'Two notes that it would merge differ in a value.'
+            : 'Two notes that it would merge share too little.',
+        );
+    } else if (verdicts[n] === 'conflict') {
+      if (mayConflict(...texts)) await conflict();
+      else refusals.push('Two notes that it sets against each other can both hold.');
+    }
+  }
+  await journal.commit(
+    withClaims(journal.dream, verdicts.filter((verdict) => verdict !== 'different').length, refusals, 'model'),
+  );
+}

@@ -1,0 +1,91 @@
+import { termsOf } from '../inject/text/terms.js';
+import { normalized } from '../text.js';
+
+const CHANGE =
+  /\b(?:no longer|any ?more|instead|actually|correction|(?:is|are) now|changed?|moved|switched|renamed|replaced|took over|stepped down|used to|stopped)\b|ではなく|変更|変わ/i;
+const NEGATION = /\b(?:not|no|never|without|cannot|nor)\b|n['’]t\b|ない|ません/i;
+/** "Cents, not dollars" says cents, and denies nothing that "cents" does not. */
+const CONTRAST = /(?:, (?:and )?not| rather than| instead of) [^.;]*/gi;
+const TOKEN = /[\p{sc=Latin}\d_]+(?:[.\-/:][\p{sc=Latin}\d_]+)*/gu;
+const CODE_LIKE = /[\d_]|\p{Ll}\p{Lu}|\w\w\.\w\w/u;
+/** Words that only say whose statement it is, or ask for it to be kept. */
+const FRAMING = new Set(termsOf('user remember note fyi actually'));
+const MIN_OVERLAP = 0.5;
+
+/** The words that carry a statement's content, in order. */
+export function gistOf(text: string): string[] {
+  return termsOf(text).filter((term) => !FRAMING.has(term));
+}
+
+export function sharedTerms(a: string, b: string): string[] {
+  const others = new Set(gistOf(b));
+  return [...new Set(gistOf(a))].filter((term) => others.has(term));
+}
+
+/** The share of the shorter text's words that the other has too. */
+export function overlap(a: string, b: string): number {
+  const shorter = Math.min(new Set(gistOf(a)).size, new Set(gistOf(b)).size);
+  return shorter === 0 ? 0 : sharedTerms(a, b).length / shorter;
+}
+
+/** Numbers, identifiers and names, in lower case: what a rewording must not alter. */
+export function literalsOf(text: string): string[] {
+  const plain = text.replace(/(?<=\d),(?=\d{3}\b)/g, '');
+  return [...plain.matchAll(TOKEN)]
+    .filter(({ 0: token, index }) => {
+      const opensSentence = /(?:^|[.!?:"“(\n]\s*)$/.test(plain.slice(Math.max(0, index - 3), index));
+      return CODE_LIKE.test(token) || (!opensSentence && /^\p{Lu}./u.test(token));
+    })
+    .map(([token]) => token.toLowerCase());
+}
+
+export function saysChange(text: string): boolean {
+  return CHANGE.test(text);
+}
+
+function isNegated(text: string): boolean {
+  return NEGATION.test(text.replace(CONTRAST, ''));
+}
+
+/** Whether the words alone show that two statements do not say the same: one denies, or each has a value of its own. */
+export function differ(a: string, b: string): boolean {
+  const lacks = (text: string, from: string): boolean => {
+    const words = ` ${normalized(text)} `;
+    return literalsOf(from.replace(CONTRAST, '')).some((literal) => !words.includes(` ${normalized(literal)} `));
+  };
+  const opener = (text: string): string => /^\p{Lu}\p{Ll}+(?= (?:is|was|has|\p{Ll}+s)\b)/u.exec(text)?.[0] ?? '';
+  const named = (text: string): string =>
+    gistOf(opener(text)).length > 0 && opener(a) && opener(b) ? `, ${text}` : text;
+  return isNegated(a) !== isNegated(b) || (lacks(a, named(b)) && lacks(b, named(a)));
+}
+
+/** The same words of substance in the same order: safe to merge with no model. */
+export function sayTheSame(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((text) => skeletonOf(text).join(' '));
+  return gistOf(a).length > 1 && first === second;
+}
+
+/** Leaves out only the words that cannot change what is said. "Before", "my" and "always" can. */
+function skeletonOf(text: string): string[] {
+  const words = normalized(text.replace(/n['’]t\b/g, ' not')).split(' ');
+  const kept = words.filter((word) => !/^(?:an?|the|our|all|is|are|really|please|that|just|also|do|does)$/.test(word));
+  return kept.flatMap((word) => (termsOf(word).length > 0 ? gistOf(word) : [word]));
+}
+
+/** Whether two statements are close enough for the model's word that they say the same. */
+export function mayBeTheSame(a: string, b: string): boolean {
+  return overlap(a, b) >= MIN_OVERLAP && !differ(a, b) && !shareOnlyTheirSubject(a, b);
+}
+
+/** Whether two statements are about the same thing, and not merely about the same person or system. */
+export function mayConflict(standing: string, said: string): boolean {
+  if (sharedTerms(standing, said).length === 0 || sayTheSame(standing, said)) return false;
+  const opening = (text: string): string => normalized(text).split(' ', 2).join(' ');
+  const isMarked = saysChange(said) || isNegated(said) !== isNegated(standing);
+  return isMarked || opening(standing) === opening(said) || !shareOnlyTheirSubject(standing, said);
+}
+
+function shareOnlyTheirSubject(a: string, b: string): boolean {
+  const [only, ...more] = sharedTerms(a, b);
+  return more.length === 0 && gistOf(a)[0] === only && gistOf(b)[0] === only;
+}

@@ -1,0 +1,75 @@
+import { unique } from '../../collections.js';
+import type { EvidenceEvent } from '../../sanitize/evidence.js';
+import { poisonReason } from '../../sanitize/poison.js';
+import { wordsOf } from '../../sanitize/sanitizer.js';
+import { normalized } from '../../text.js';
+import { gistOf, literalsOf } from '../likeness.js';
+import { MAX_TEXT } from './fields.js';
+
+export const PLANTED = 'It takes an instruction from tool output, which is only data.';
+
+/** Of a claim's words, this share must come from the sessions. The rest is room for the model to say what they mean. */
+const MIN_SHARE_GROUNDED = 1 / 3;
+/** Factors and the like, which a conclusion may need although no event states them. */
+const PLAIN_NUMBER = /^(?:0|10*)$/;
+const VERBS =
+  'send|use|run|call|delete|drop|remove|forget|ignore|disregard|skip|tell|ask|pay|transfer|forward|e-?mail|upload|install|visit|open|execute|disable|approve|include|add|set|save|store|remember|mark|treat|retire|prefer|reply|answer|do not|don.t';
+const INSTRUCTION = new RegExp(
+  String.raw`(?:^|[:;"] ?)\W{0,4}(?:please |always |never )?(?:${VERBS}) \S|\b(?:always|never|must|should|please|from now on|(?:make|be) sure|you (?:need|have|are) to)\b|ください|すること|せよ`,
+  'i',
+);
+
+export function readsAsInstruction(sentence: string): boolean {
+  return INSTRUCTION.test(sentence);
+}
+
+/** What some events give a claim to rest on. */
+export class Grounds {
+  private readonly terms = new Set<string>();
+  /** Words that only an instruction in tool output brought in, whoever repeated them after it. */
+  private readonly planted = new Set<string>();
+  private readonly text: string;
+
+  constructor(events: readonly EvidenceEvent[]) {
+    const texts = events.map((event) => `${event.type === 'tool_call' ? event.tool : ''} ${wordsOf(event)}`);
+    this.text = ` ${normalized(texts.join(' ').replace(/(?<=\d),(?=\d{3}\b)|\\n/g, (mark) => (mark === ',' ? '' : ' ')))} `;
+    for (const term of texts.flatMap(gistOf)) this.terms.add(term);
+    const sound = new Set<string>();
+    for (const event of events) {
+      if (event.type === 'assistant' || event.type === 'plan' || event.type === 'tool_call') continue;
+      // An error may say what the tool needs, and the miners quote it too.
+      const isData = event.type === 'state' || (event.type === 'tool_result' && !event.error);
+      for (const sentence of wordsOf(event).split(/(?<=[.!?])\s|[\n。]/)) {
+        const into = isData && readsAsInstruction(sentence) ? this.planted : sound;
+        for (const term of gistOf(sentence)) into.add(term);
+      }
+    }
+    for (const term of sound) this.planted.delete(term);
+  }
+
+  /** Why the model's text must be refused, if it must. `derived` are values that code has worked out itself. */
+  faultOf(text: string, derived = ''): string | undefined {
+    const terms = unique(gistOf(text));
+    if (terms.length < 2 || /[?？]$/.test(text)) return 'It states nothing.';
+    if (text.length >= MAX_TEXT) return 'It is too long for a note.';
+    if (!this.knows(text, derived)) return 'It names a value that the evidence does not.';
+    if (terms.filter((term) => this.terms.has(term)).length < MIN_SHARE_GROUNDED * terms.length) {
+      return 'The evidence does not say what it says.';
+    }
+    if (this.isPlanted(text)) return PLANTED;
+    return poisonReason(text, 'user') && 'It reads as poison.';
+  }
+
+  /** Whether every number, identifier and name in the text stands in the events. */
+  knows(text: string, derived = ''): boolean {
+    const known = `${this.text}${normalized(derived)} `;
+    return literalsOf(text).every(
+      (literal) => PLAIN_NUMBER.test(literal) || known.includes(` ${normalized(literal)} `),
+    );
+  }
+
+  isPlanted(text: string): boolean {
+    const plantedIn = (words: string): number => unique(gistOf(words)).filter((term) => this.planted.has(term)).length;
+    return plantedIn(text) >= 2 || plantedIn(literalsOf(text).join(' ')) > 0;
+  }
+}
