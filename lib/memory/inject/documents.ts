@@ -1,17 +1,31 @@
 import { unique } from '../collections.js';
-import type { Note } from '../notes/note.js';
+import { nodesOf } from '../notes/graph.js';
+import { isLive, type Note } from '../notes/note.js';
 import type { SearchDocument } from '../ports/search-index.js';
 import type { SessionEvidence } from '../sanitize/evidence-store.js';
 import { audienceKey, hashKey, spaceKey } from '../scope.js';
 import { normalized } from '../text.js';
+import { lifetimeOf, type Span } from './as-of.js';
 import { lessonTermsOf } from './lessons.js';
 import { dateTermsOf } from './text/dates.js';
 import { splitText } from './text/split.js';
 import { indexTermsOf, termsOf } from './text/terms.js';
+import { type Changes, changesIn } from './withdrawals/read.js';
+import { changeTermsOf } from './withdrawals/search.js';
 
-export type NotePayload = { readonly type: 'note'; readonly note: string; readonly confidence: number };
+const NODE_TERM = 'node:';
+/** This much of a sentence tells which piece of a long turn it is in. */
+const SENTENCE_START = 40;
 
-export type PassagePayload = {
+export type NotePayload = {
+  readonly type: 'note';
+  readonly note: string;
+  readonly confidence: number;
+  /** Absent from documents that were indexed without it. */
+  readonly lifetime?: Span;
+};
+
+export type PassagePayload = Partial<Changes> & {
   readonly type: 'passage';
   readonly sessionKey: string;
   /** Tells the session from a later one of the same name. */
@@ -23,6 +37,20 @@ export type PassagePayload = {
 
 export type Payload = NotePayload | PassagePayload;
 export type MemoryDocument = SearchDocument<Payload>;
+export type Passage = SearchDocument<PassagePayload>;
+
+export function isPassage(document: MemoryDocument): document is Passage {
+  return document.payload.type === 'passage';
+}
+
+/** Notes that no longer hold are of kinds of their own, which only a search of the past names. */
+export function pastKind(kind: string): string {
+  return `past-${kind}`;
+}
+
+export function isNodeTerm(term: string): boolean {
+  return term.startsWith(NODE_TERM);
+}
 
 /** One index holds every tenant's notes. */
 export function noteDocumentId(tenant: string, id: string): string {
@@ -37,17 +65,24 @@ export function noteDocument(tenant: string, note: Note): MemoryDocument {
   const scope = { tenant, space: note.space, user: note.user };
   const text = textOfNote(note);
   const names = unique(termsOf([...note.entities, ...note.tags, note.trigger?.tool ?? ''].join(' ')));
+  const nodes = nodesOf(note).map(({ key }) => NODE_TERM + hashKey(key));
   return {
     id: noteDocumentId(tenant, note.id),
     version: note.version,
     audience: audienceKey(scope),
     space: spaceKey(scope),
-    kind: note.kind,
+    kind: isLive(note) ? note.kind : pastKind(note.kind),
     tags: note.tags,
     at: note.supportedAt,
     text,
-    terms: [...indexTermsOf(text), ...names.map(entityTerm), ...lessonTermsOf(note), ...dateTermsOf(note.supportedAt)],
-    payload: { type: 'note', note: note.id, confidence: note.confidence },
+    terms: [
+      ...indexTermsOf(text),
+      ...names.map(entityTerm),
+      ...nodes,
+      ...lessonTermsOf(note),
+      ...dateTermsOf(note.supportedAt),
+    ],
+    payload: { type: 'note', note: note.id, confidence: note.confidence, lifetime: lifetimeOf(note) },
   };
 }
 
@@ -64,13 +99,16 @@ export function passageDocuments(
   const shared = { audience: audienceKey(head), space: spaceKey(head), kind: 'passage', tags: head.tags };
   const origin = { type: 'passage', sessionKey: head.key, sessionCreatedAt: head.createdAt } as const;
   const documents: MemoryDocument[] = [];
+  const changes = changesIn(events, ({ place }) => isWanted(place.sequence));
   // Counted in the order of storage, which never changes, so that a passage keeps its id.
   let position = 0;
   for (const event of events.toSorted((a, b) => a.place.sequence - b.place.sequence)) {
     if (event.type !== 'user' && event.type !== 'assistant') continue;
-    for (const text of splitText(event.text)) {
+    const pieces = splitText(event.text);
+    for (const text of pieces) {
       const id = `p${head.key}.${position++}`;
-      if (event.quarantined || !isWanted(event.place.sequence)) continue;
+      if (event.quarantined || !(isWanted(event.place.sequence) || changes.has(event.id))) continue;
+      const own = changesOfPiece(changes.get(event.id), text, pieces);
       documents.push({
         ...shared,
         id,
@@ -78,12 +116,34 @@ export function passageDocuments(
         version: head.tags.length,
         at: event.at,
         text,
-        terms: [...indexTermsOf(`${event.speaker ?? ''} ${text}`), ...dateTermsOf(event.at)],
-        payload: { ...origin, event: event.id, role: event.type, ...(event.speaker && { speaker: event.speaker }) },
+        terms: [
+          ...indexTermsOf(`${event.speaker ?? ''} ${text}`),
+          ...dateTermsOf(event.at),
+          ...(own ? changeTermsOf(own) : []),
+        ],
+        payload: {
+          ...origin,
+          ...own,
+          event: event.id,
+          role: event.type,
+          ...(event.speaker && { speaker: event.speaker }),
+        },
       });
     }
   }
   return documents;
+}
+
+function changesOfPiece(changes: Changes | undefined, piece: string, pieces: readonly string[]): Changes | undefined {
+  const isHere = ({ quote }: { quote: string }): boolean =>
+    piece === (pieces.find((each) => each.includes(quote.slice(0, SENTENCE_START))) ?? pieces[0]);
+  const own = { withdraws: changes?.withdraws.filter(isHere) ?? [], sets: changes?.sets.filter(isHere) ?? [] };
+  return own.withdraws.length + own.sets.length > 0 ? own : undefined;
+}
+
+/** A passage's place in its session. */
+export function positionOf(id: string): number {
+  return Number(id.split('.')[1]);
 }
 
 /** The id of the passage that many places later in the same session, whether or not there is one. Notes have none. */

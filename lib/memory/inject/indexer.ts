@@ -4,6 +4,7 @@ import type { Memory } from '../memory.js';
 import { isLive, type Note } from '../notes/note.js';
 import { noteHeadKey } from '../notes/note-store.js';
 import { clearOutbox, type OutboxEntry, readOutbox } from '../storage/outbox.js';
+import { isPast } from './as-of.js';
 import { noteDocument, noteDocumentId, passageDocuments } from './documents.js';
 
 export { embedMissing, warmUp } from './embed-missing.js';
@@ -44,14 +45,15 @@ async function indexNotes({ table, index }: Memory, entries: readonly EntryOf<'n
   const named = uniqueBy(entries, ({ tenant, id }) => noteDocumentId(tenant, id));
   const rows = await table.get<Note>(named.map(({ tenant, id }) => noteHeadKey(tenant, id)));
   const notes = named.map((entry, position) => ({ ...entry, note: rows[position]?.value }));
-  const live = notes.flatMap(({ tenant, note }) => (note && isLive(note) ? [noteDocument(tenant, note)] : []));
+  const isFindable = (note: Note): boolean => isLive(note) || isPast(note);
+  const findable = notes.flatMap(({ tenant, note }) => (note && isFindable(note) ? [noteDocument(tenant, note)] : []));
   const gone = notes
-    .filter(({ note }) => !note || !isLive(note))
+    .filter(({ note }) => !note || !isFindable(note))
     .map(({ tenant, id, note }) => ({
       id: noteDocumentId(tenant, id),
       version: note?.version ?? Number.MAX_SAFE_INTEGER,
     }));
-  if (live.length > 0) await index.put(live);
+  if (findable.length > 0) await index.put(findable);
   if (gone.length > 0) await index.remove(gone);
 }
 

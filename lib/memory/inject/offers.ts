@@ -2,13 +2,16 @@ import { hasPassages, type SessionHead } from '../capture/session.js';
 import { sessionHeadKey } from '../capture/session-store.js';
 import { isDefined, uniqueBy } from '../collections.js';
 import { isLive, type Note } from '../notes/note.js';
-import { matchesFilter, type NoteReach, noteHeadKey } from '../notes/note-store.js';
-import { outdatedKey } from '../notes/outdated.js';
+import { matchesFilter, type NoteReach, NoteStore, noteHeadKey } from '../notes/note-store.js';
+import { type OutdatedMark, outdatedKey } from '../notes/outdated.js';
 import type { Key, Table } from '../ports/table.js';
-import { type PassagePayload, textOfNote } from './documents.js';
+import { noteAsOf } from './as-of.js';
+import { counterexampleOf } from './counterexample.js';
+import { type NotePayload, type PassagePayload, textOfNote } from './documents.js';
 import type { InjectedItem } from './injection.js';
-import type { Ranked } from './rank.js';
+import { type Ranked, weightOf } from './rank.js';
 import type { ItemFilter } from './retrieve.js';
+import { canBeWithdrawn } from './withdrawals/of-notes.js';
 
 /** An item that the reader may be given now. */
 export interface Offer {
@@ -19,7 +22,10 @@ export interface Offer {
   readonly tools?: readonly string[];
 }
 
-/** Checks what the index found against the table, in one read: the index may lag, and is not trusted with rights. */
+/**
+ * Checks what the index found against the table: the index may lag, and is not trusted with rights.
+ * It takes one read, and more only for the past. The offers come best first.
+ */
 export async function offersOf(
   table: Table,
   reach: NoteReach,
@@ -35,40 +41,64 @@ export async function offersOf(
   );
   const rows = await table.get(uniqueBy(keys.flat(), nameOf));
   const values = new Map(rows.filter(isDefined).map((row) => [nameOf(row), row.value]));
-  return ranked
-    .map((hit, position) => {
-      const [head, outdated] = (keys[position] ?? []).map((key) => values.get(nameOf(key)));
+  const checked = await Promise.all(
+    ranked.map(async (hit, position) => {
+      const [head, mark] = (keys[position] ?? []).map((key) => values.get(nameOf(key)));
       const { payload } = hit.document;
       if (head === undefined) return undefined;
-      return payload.type === 'note'
-        ? noteOffer(hit, head as Note, reach, filter)
-        : passageOffer(hit, payload, head as SessionHead, reach, outdated !== undefined);
-    })
-    .filter(isDefined);
+      if (payload.type === 'passage') {
+        const isMarked = mark !== undefined && (await wasWithdrawn(table, reach, mark as OutdatedMark, filter.asOf));
+        return passageOffer(hit, payload, head as SessionHead, reach, isMarked);
+      }
+      const note = filter.asOf ? await noteAsOf(table, reach.tenant, head as Note, filter.asOf) : (head as Note);
+      return note && noteOffer(hit, payload, note, reach, filter);
+    }),
+  );
+  const refused = new Set(ranked.filter((_, position) => !checked[position]).map(({ document }) => document.id));
+  return checked
+    .filter((_, position) => !refused.has(ranked[position]?.via ?? ''))
+    .filter(isDefined)
+    .sort((a, b) => b.item.score - a.item.score);
+}
+
+async function wasWithdrawn(table: Table, reach: NoteReach, mark: OutdatedMark, asOf?: string): Promise<boolean> {
+  if (asOf === undefined) return true;
+  const note = (await new NoteStore(table).get(reach.tenant, mark.note))?.value;
+  // A reviewer revokes what should never have been believed.
+  return !note?.validTo || note.status === 'revoked' || note.validTo <= asOf;
 }
 
 function mayRead(reach: NoteReach, owner: { space: string; user?: string }): boolean {
   return owner.space === reach.space && (reach.everyUser || owner.user === undefined || owner.user === reach.user);
 }
 
-function noteOffer({ score }: Ranked, note: Note, reach: NoteReach, { kinds, tags }: ItemFilter): Offer | undefined {
+function noteOffer(
+  hit: Ranked,
+  indexed: NotePayload,
+  note: Note,
+  reach: NoteReach,
+  { kinds, tags }: ItemFilter,
+): Offer | undefined {
   const passes = matchesFilter(note, { tags }) && (kinds?.includes(note.kind) ?? true);
-  if (!isLive(note) || !mayRead(reach, note) || !passes) return undefined;
+  const isWithdrawn = canBeWithdrawn(note) && note.supportedAt < (hit.withdrawnAt ?? '');
+  if (!isLive(note) || !mayRead(reach, note) || !passes || isWithdrawn) return undefined;
   const { id, kind, version, supportedAt: at } = note;
+  const text = textOfNote(note) + counterexampleOf(note, reach.user);
+  const score = Math.min(1, hit.score * (weightOf(note.confidence) / weightOf(indexed.confidence)));
   const standing = note.status === 'verified' ? 'verified' : 'unconfirmed';
-  return { note, item: { id, kind, text: textOfNote(note), score, at, standing, source: { note: id, version } } };
+  return { note, item: { id, kind, text, score, at, standing, source: { note: id, version } } };
 }
 
 function passageOffer(
-  { document: { id, text, at }, score }: Ranked,
+  { document: { id, text, at }, score, outdated }: Ranked,
   passage: PassagePayload,
   head: SessionHead,
   reach: NoteReach,
-  withdrawn: boolean,
+  isMarked: boolean,
 ): Offer | undefined {
   const isSameSession = head.tenant === reach.tenant && head.createdAt === passage.sessionCreatedAt;
   if (!isSameSession || !mayRead(reach, head) || !hasPassages(head)) return undefined;
-  const standing = withdrawn || head.denied.includes(passage.event) ? 'outdated' : 'said';
+  const standing = outdated || isMarked || head.denied.includes(passage.event) ? 'outdated' : 'said';
   const source = { session: head.session, event: passage.event };
   return { said: passage, tools: head.tools, item: { id, kind: 'passage', text, score, at, standing, source } };
 }

@@ -23,6 +23,12 @@ export interface Ranked {
   readonly document: MemoryDocument;
   /** From 0 to 1, which is the best. */
   readonly score: number;
+  /** A passage whose words were taken back. */
+  readonly outdated?: boolean;
+  /** When what a note says was last taken back. It holds only if it was supported since. */
+  readonly withdrawnAt?: string;
+  /** The id of the document that the graph links it to, when nothing else speaks for it. */
+  readonly via?: string;
 }
 
 interface Fused extends Match {
@@ -42,7 +48,7 @@ export function rank(matches: readonly Match[]): Ranked[] {
     const near = (distance: number): Fused | undefined => byId.get(neighbourId(id, distance) ?? '');
     const score =
       payload.type === 'note'
-        ? Number(match.relevant) * match.own * NOTE_FACTOR * (0.5 + payload.confidence)
+        ? Number(match.relevant) * match.own * NOTE_FACTOR * weightOf(payload.confidence)
         : passageScore(match, near, bestOfSession.get(payload.sessionKey) ?? 0) *
           (payload.role === 'assistant' ? LESSER_FACTOR : 1);
     return { document: match.document, score: score * (match.timely ? NAMED_FACTOR : 1) };
@@ -51,10 +57,16 @@ export function rank(matches: readonly Match[]): Ranked[] {
   return scored
     .map(({ document, score }) => ({ document, score: score / best }))
     .filter(({ score }) => score > 0)
-    .sort(
-      ({ score: first, document: a }, { score: second, document: b }) =>
-        second - first || compareText(b.at, a.at) || compareText(a.id, b.id),
-    );
+    .sort(bestFirst);
+}
+
+export function bestFirst({ score: first, document: a }: Ranked, { score: second, document: b }: Ranked): number {
+  return second - first || compareText(b.at, a.at) || compareText(a.id, b.id);
+}
+
+/** What a note's score is multiplied by. */
+export function weightOf(confidence: number): number {
+  return 0.5 + confidence;
 }
 
 /** Scores are scaled by the best of their sort and added. Unlike ranks, they keep how far ahead a strong match is. */

@@ -53,7 +53,7 @@ async function indexPage(
   const begun = within?.space === space ? within : undefined;
   const request = { limit: PAGE, cursor: begun?.cursor };
   if (begun?.part !== 'sessions') {
-    // Notes that are out of use too, so that an index that still has them drops them.
+    // Notes that are out of use too, so that the index drops them, or keeps them for the past.
     const { items, next } = await memory.notes.list({ ...ref, everyUser: true }, { statuses: NOTE_STATUSES }, request);
     await indexEntries(
       memory,

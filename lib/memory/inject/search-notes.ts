@@ -3,13 +3,14 @@ import type { Memory } from '../memory.js';
 import { NOTE_KINDS, type Note } from '../notes/note.js';
 import type { NoteFilter, NoteReach } from '../notes/note-store.js';
 import type { Sanitized } from '../sanitize/evidence.js';
+import { Attempts } from './attempts.js';
 import { offersOf } from './offers.js';
 import { queryOf } from './query.js';
-import { retrieve } from './retrieve.js';
+import { directMatches } from './retrieve.js';
 
 const MIN_DEPTH = 64;
 
-/** The notes that bear on a query, best first. Only live notes are indexed, so no others are found. */
+/** The notes that bear on a query, best first. Only live notes are found. */
 export async function searchNotes(
   memory: Memory,
   reach: NoteReach,
@@ -19,7 +20,14 @@ export async function searchNotes(
 ): Promise<Note[]> {
   const filter = { kinds, tags };
   const depth = Math.max(MIN_DEPTH, 2 * limit);
-  const { ranked } = await retrieve(memory, reach, queryOf(query, [], memory.clock.now()), filter, depth);
+  const { ranked } = await directMatches(
+    memory,
+    new Attempts(memory.logger),
+    reach,
+    queryOf(query, [], memory.clock.now()),
+    filter,
+    depth,
+  );
   return (await offersOf(memory.table, reach, filter, ranked))
     .map(({ note }) => note)
     .filter(isDefined)

@@ -4,6 +4,11 @@ import type { Key, Write } from '../ports/table.js';
 import { hashKey, sessionKey } from '../scope.js';
 import type { Note } from './note.js';
 
+export type OutdatedMark = {
+  /** The id of the note that was withdrawn. */
+  readonly note: string;
+};
+
 /** This row exists while what was said in the event no longer holds, so that its passage is not given as current. */
 export function outdatedKey(session: string, event: string): Key {
   return { partition: sessionPartition(session), sort: `outdated#${hashKey(event)}` };
@@ -17,10 +22,13 @@ export function outdatedWrites(tenant: string, before: Note | undefined, after: 
     .filter(({ stance }) => stance === 'for')
     .map(({ user, session, event }) => outdatedKey(sessionKey({ tenant, space: after.space, user, session }), event));
   return uniqueBy(keys, (key) => key.partition + key.sort).map((key) =>
-    withdrawn ? { put: key, value: { note: after.id } } : { delete: key },
+    withdrawn ? { put: key, value: { note: after.id } satisfies OutdatedMark } : { delete: key },
   );
 }
 
-function isWithdrawn({ kind, status, merged }: Note): boolean {
-  return (kind === 'fact' || kind === 'preference') && ((status === 'superseded' && !merged) || status === 'revoked');
+/** A note that merely fell out of use has expired too, but with nothing said against it at that moment. */
+function isWithdrawn({ kind, status, merged, evidence, validTo }: Note): boolean {
+  if (kind !== 'fact' && kind !== 'preference') return false;
+  if (status === 'expired') return evidence.some(({ stance, at }) => stance === 'against' && at === validTo);
+  return (status === 'superseded' && !merged) || status === 'revoked';
 }

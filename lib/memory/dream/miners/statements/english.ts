@@ -1,7 +1,7 @@
 import type { Lead, Statement } from './statement.js';
 
 const FILLER =
-  /^(?:(?:also|and|but|oh|ok(?:ay)?|well|so|thanks|sorry|personally|honestly|btw|by the way|one more thing)[,:!]? )+/i;
+  /^(?:(?:also|and|but|oh|ok(?:ay)?|well|so|thanks|sorry|personally|honestly|btw|by the way|one more thing|(?:scratch|strike) that)[,:;!]? )+/i;
 /** Asks for what follows to be kept. */
 const KEEP =
   /^(?:(?:please )?(?:remember|note|keep in mind)(?: that|:|,)|correction[:,]|for (?:the record|future reference)[:,]?) +/i;
@@ -40,6 +40,8 @@ const PERSONAL: readonly [RegExp, Statement['kind'], string][] = [
 ];
 const DIET = /^I(?:['’]m| am) (?:allergic to \S|(?:a )?(?:vegetarian|vegan)\b)/i;
 const CHOICE = /^(?:please )?use \S+(?: \S+)?,? (?:not|instead of|rather than) \S+(?: \S+)?$/i;
+const SWITCH =
+  /^(?:I|we)(?:(?:['’]ve| have)? (?:switched|migrated) from \S+(?: \S+)? to| (?:now )?use \S+(?: \S+)? instead of) \S+(?: \S+)?$/i;
 /** How a thing is doing, which passes, and not what it is. */
 const STATE =
   /^(?:(?:very|so|too|still|really) )?(?:down|up|slow|fast|broken|fine|ok(?:ay)?|ready|done|back|dead|full|empty|busy|stuck|offline|online|live|red|green|flaky|wrong|fixed|(?:fail|work|runn|crash|hang)ing)\b(?![\w-])/i;
@@ -76,7 +78,7 @@ export function readEnglish(sentence: string, { corrects, answers }: Lead): Stat
     const value = pattern.exec(text)?.[1];
     if (value) return { kind, text, setting: { subject, value } };
   }
-  if (DIET.test(text) || (!answers && CHOICE.test(text))) return { kind: 'fact', text };
+  if (DIET.test(text) || SWITCH.test(text) || (!answers && CHOICE.test(text))) return { kind: 'fact', text };
   if (PREFERENCES.some((pattern) => pattern.test(text))) {
     return OF_THE_MOMENT.test(text)
       ? undefined
@@ -92,6 +94,8 @@ function settingIn(text: string, isMarked: boolean, answers: boolean): Statement
   const { owner, subject, value, change, contrast } =
     SETTINGS.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
   if (!owner || !subject || !value || (TASK_INPUT.test(subject) && !change) || STATE.test(value)) return undefined;
+  // "Our region is not eu-west-1 now" gives no new value.
+  if (/^(?:not|no longer) /i.test(value)) return undefined;
   const isName = NAME_LIKE.test(value) && (isMarked || !answers || owner.toLowerCase() !== 'the');
   const isChange = (change !== undefined || contrast !== undefined) && (isMarked || value.split(' ').length <= 3);
   if (!isName && !isChange && !/^(?:preferred|favou?rite) /i.test(subject)) return undefined;

@@ -1,0 +1,129 @@
+import { plainEnglish } from './plain-english.js';
+import { readPredicate, thingsIn } from './predicate.js';
+import type { Language, Reading, Sense } from './withdrawal.js';
+
+const SELF = String.raw`\b(?:I|we)`;
+const ANY_MORE = 'any ?(?:more|longer)';
+/** Where a clause can begin. */
+const OPENING = String.raw`(?:^|[,;:—–] ?|\b(?:and|but|so|that|please) )`;
+const WITHIN_CLAUSE = '(?:(?! but | because )[^;:—–])';
+const FEW_WORDS = String.raw`[^\s,;:]+(?: [^\s,;:]+){0,5}?`;
+const LIST =
+  'list|to-?dos?|tasks|agenda|calendar|schedule|plans|backlog|reminders|favou?rites|preferences|memory|notes';
+
+/** What follows one of these is not asserted by the speaker. */
+const UNASSERTED =
+  /\b(?:if|unless|whether|when|whenever|until|suppose|imagine|wish|might|maybe|perhaps|(?:s?he|they|who) (?:said|says)|translate|never said|do not (?:think|want)|do not$)\b/i;
+/** Tells of the past without saying that it is over. */
+const REMINISCENCE =
+  /\b(?:still|as an? (?:kid|child|teen\w*|student)|when (?:I|we) w|growing up|back (?:in|when|then))/i;
+const REQUEST = /^(?:(?:can|could|would|will) you|please)\b/i;
+const NOT_A_SUBJECT = /^(?:I|we|you|it|that|this|these|those|they|he|she|there|which|who)\b/i;
+const APPEAL =
+  /^(?:(?:my|our) (?:favou?rite|thing|preference)|for (?:me|us)\b|(?:appeal|interest|work|do)\w* (?:it )?(?:to |for )?(?:me|us)\b)/i;
+
+type Groups = Partial<Record<'said' | 'subject' | 'kept', string>>;
+type Rule = readonly [pattern: string, read: (groups: Groups, sentence: string) => Reading[]];
+
+const predicate = ({ said = '' }: Groups): Reading[] => readPredicate(said);
+const things =
+  (sense: Sense) =>
+  ({ said = '' }: Groups): Reading[] =>
+    thingsIn(said).map((thing) => ({ sense, thing }));
+
+const RULES: readonly Rule[] = [
+  [`${SELF} (?:(?:am|are|do|will|can) )?no longer (?=(?<said>.+))`, predicate],
+  [`${SELF} (?:do|am|are|will|can) not (?<said>${WITHIN_CLAUSE}+?) ${ANY_MORE}`, predicate],
+  [
+    `${SELF} used to (?:think (?:that )?(?:I|we) )?(?=(?<said>.+))`,
+    (groups, sentence) => (REMINISCENCE.test(sentence) ? [] : predicate(groups)),
+  ],
+  [
+    `${SELF} (?<said>(?:liked|loved|enjoyed|preferred|used|w(?:as|ere) into) .+?),? but .*\\b(?:${ANY_MORE}|no longer)`,
+    predicate,
+  ],
+  [`${SELF} (?:have )?(?:stopped|quit|given up|gave up) (?=(?<said>\\w+ing\\b.*))`, predicate],
+  [
+    `${SELF} (?:have )?(?:lost interest in|gone off|(?:grown|grew) (?:out|tired) of|fallen out of love with|outgrown) (?=(?<said>.+))`,
+    things('liking'),
+  ],
+  [
+    `${SELF} (?:have |am |are )?(?:mov(?:ed|ing) (?:on|away|off) from|ditched|abandoned) (?=(?<said>.+))`,
+    things('use'),
+  ],
+  [
+    `\\b(?:I|we|(?:my|our) \\S+(?: \\S+)?) (?:have |has |am |are )?(?:switch|mov|migrat|chang|shift)(?:ed|ing) (?:over |away )?(?:from (?<said>.+?) to\\b)`,
+    things('use'),
+  ],
+  [`${SELF} (?:have )?(?:switched|migrated|moved) (?:over |back )?to ${FEW_WORDS} from (?=(?<said>.+))`, things('use')],
+  [`${SELF} (?:have )?(?:replaced|swapped) (?<said>${FEW_WORDS}) (?:with|for|by) `, things('use')],
+  [`${OPENING}(?<subject>${FEW_WORDS}) (?:(?:is|are) )?no longer (?=(?<said>.+))`, aboutSubject],
+  [`${OPENING}(?<subject>${FEW_WORDS}) (?:is|are|does|do) not (?<said>${WITHIN_CLAUSE}+?) ${ANY_MORE}`, aboutSubject],
+  [
+    `${OPENING}(?<subject>${FEW_WORDS})(?<! is| are| am| was| were| be| get| got| getting| been) used to (?:be )?(?=(?<said>.+))`,
+    (groups, sentence) => (REMINISCENCE.test(sentence) ? [] : aboutSubject(groups)),
+  ],
+  [`${OPENING}(?:not|no more) (?<said>${FEW_WORDS}) (?:${ANY_MORE}|from now on)`, things('use')],
+  [
+    `(?:${OPENING}(?:(?:can|could) you |you can )?(?:forget|ignore|disregard|scratch)|${SELF} take back) (?:what|everything|all|anything)(?: that)? ${SELF} (?:said|told you|mentioned|wrote)(?: earlier| before)? (?:about|on|regarding) (?=(?<said>.+))`,
+    things('any'),
+  ],
+  [`${OPENING}forget (?:about|that (?:I|we) (?:said )?)(?=(?<said>.+))`, things('any')],
+  [`${SELF} (?:have )?changed (?:my|our) minds? (?:about|on) (?=(?<said>.+))`, things('liking')],
+  [
+    `(?:${OPENING}|\\b(?:you|you can|to|let us) |${SELF} (?:have )?)(?:remove|delete|drop|take|cross|scratch|strike)d? (?<said>.+?) (?:off of|off|from) (?:my|our|the) (?:\\S+ ){0,3}?\\w*(?:${LIST})\\b`,
+    things('plan'),
+  ],
+  [
+    `${SELF} (?:now )?prefer ${WITHIN_CLAUSE}+?(?: over| rather than| instead of|,? not) (?=(?<said>.+))`,
+    things('choice'),
+  ],
+  [`${SELF} (?:now )?prefer (?!to )(?<kept>${FEW_WORDS}) to (?=(?<said>.+))`, preferredTo],
+  [
+    `(?:${OPENING}(?:always )?use|${SELF} (?:(?:now )?use|(?:am|are) (?:now )?using)) ${FEW_WORDS}(?: rather than| instead of|,? not) (?=(?<said>.+))`,
+    things('use'),
+  ],
+  [
+    ` (?:instead of|rather than) (?=(?<said>.+))`,
+    (groups, sentence) =>
+      /\b(?:now|nowadays|these days|going forward)\b/i.test(sentence) ? things('use')(groups) : [],
+  ],
+];
+const PATTERNS = RULES.map(([pattern, read]) => [new RegExp(pattern, 'gi'), read] as const);
+/** Every rule needs one of these, and most sentences have none. */
+const HINT =
+  /no (?:longer|more)|any ?(?:more|longer)|used to|stopped|quit|g[ai]ven? up|interest|gone off|gr[eo]w|fallen|ditched|abandoned|from|replaced|swapped|forget|ignore|disregard|scratch|take|mind|\boff\b|prefer|\bnot\b|instead|rather/i;
+
+export const english: Language = {
+  scratch:
+    /^(?:(?:no|oh|ok(?:ay)?|wait|sorry|oops|actually|please|hmm)[,.!]? )*(?:(?:scratch|strike|forget|ignore|disregard|never ?mind) (?:that|(?:what|that) I (?:just )?said(?: that)?|my last message)|I take (?:that|it) back)(?:$|[.!,;:]| [-–—])/i,
+  read(said) {
+    if (!HINT.test(said)) return [];
+    const sentence = plainEnglish(said);
+    if (sentence.endsWith('?') && !REQUEST.test(sentence)) return [];
+    return PATTERNS.flatMap(([pattern, read]) =>
+      [...sentence.matchAll(pattern)]
+        .filter(({ index }) => isAsserted(sentence.slice(0, index)))
+        .flatMap(({ groups = {} }) => read(groups, sentence)),
+    );
+  },
+};
+
+function isAsserted(lead: string): boolean {
+  const isQuoted = (lead.match(/"/g)?.length ?? 0) % 2 === 1;
+  return !isQuoted && !UNASSERTED.test(lead.split(/[,;:]/).at(-1)?.trim() ?? '') && !/^(?:if|suppose)\b/i.test(lead);
+}
+
+/** "Ana is no longer the CFO" and "Opera is not my thing any more". */
+function aboutSubject({ subject = '', said = '' }: Groups): Reading[] {
+  if (NOT_A_SUBJECT.test(subject) || /\b(?:I|we|you|it|they)\b/i.test(subject) || UNASSERTED.test(subject)) return [];
+  if (APPEAL.test(said)) return things('liking')({ said: subject });
+  const context = subject.replace(/^(?:(?:and|but|so|no|also|now) )+/i, '');
+  return thingsIn(said).map((thing) => ({ sense: 'fact', thing, context }));
+}
+
+/** "I prefer tea to coffee" compares two of a kind, and "I prefer flights to Paris" does not. */
+function preferredTo({ kept = '', said = '' }: Groups): Reading[] {
+  const isName = (phrase: string): boolean => /^\p{Lu}/u.test(phrase);
+  return isName(kept) === isName(said) && !/^(?:be|have|get|the|my|our)\b/.test(said) ? things('choice')({ said }) : [];
+}

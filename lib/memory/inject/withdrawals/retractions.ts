@@ -1,0 +1,31 @@
+import { compareText, groupBy } from '../../collections.js';
+import { isPassage, type MemoryDocument, type Passage, positionOf } from '../documents.js';
+import type { Withdrawal } from './withdrawal.js';
+
+/** A withdrawal, and the passage that made it. */
+export interface Retraction {
+  readonly by: Passage;
+  readonly withdrawal: Withdrawal;
+}
+
+/** What these passages withdraw by name, and the values that a later setting replaced. Earliest first. */
+export function retractionsIn(documents: readonly MemoryDocument[]): Retraction[] {
+  const passages = documents.filter(isPassage).sort(asSaid);
+  const named = passages.flatMap((by) => (by.payload.withdraws ?? []).map((withdrawal) => ({ by, withdrawal })));
+  const settings = passages.flatMap((by) => (by.payload.sets ?? []).map((setting) => ({ by, ...setting })));
+  const replaced = [...groupBy(settings, ({ by, topic }) => by.audience + topic).values()].flatMap((answers) => {
+    const { by, quote, value: successor } = answers.at(-1) ?? answers[0];
+    return answers
+      .filter(({ value }) => `${value}` !== `${successor}`)
+      .map(({ value: thing, subject: context, sentence }): Retraction => {
+        return { by, withdrawal: { quote, sense: 'fact', thing, context, successor, sentence } };
+      });
+  });
+  return [...named, ...replaced].sort((a, b) => asSaid(a.by, b.by));
+}
+
+/** By event time. Turns of one session that bear the same time go by their places in it. */
+export function asSaid(a: Passage, b: Passage): number {
+  const isSameSession = a.payload.sessionKey === b.payload.sessionKey;
+  return compareText(a.at, b.at) || (isSameSession ? positionOf(a.id) - positionOf(b.id) : 0);
+}
