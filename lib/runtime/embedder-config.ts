@@ -27,7 +27,11 @@ export const embedderSettings = z.object({
 });
 type Settings = z.infer<typeof embedderSettings> & ModelSettings;
 
-export type EmbedderConfig = { readonly similarityFloor?: number } & (
+export type EmbedderConfig = {
+  /** As it was set. */
+  readonly model: string;
+  readonly similarityFloor?: number;
+} & (
   | ({ readonly provider: 'onnx' } & Omit<OnnxEmbedderOptions, 'logger'>)
   | ({ readonly provider: 'openai' } & OpenAiEmbedderOptions)
   | ({ readonly provider: 'bedrock' } & BedrockEmbedderOptions)
@@ -36,23 +40,23 @@ export type EmbedderConfig = { readonly similarityFloor?: number } & (
 /** Undefined when Somni is to work by keyword. */
 export function embedderConfigOf(settings: Settings, usualCache: string): EmbedderConfig | undefined {
   const { SOMNI_EMBEDDER: name, SOMNI_EMBEDDER_DIMENSIONS: dimensions } = settings;
-  const similarityFloor = settings.SOMNI_SIMILARITY_FLOOR;
+  const common = { model: name, similarityFloor: settings.SOMNI_SIMILARITY_FLOOR };
   if (name === 'none') return undefined;
   const [, provider, id] = /^(bedrock|openai):(.+)$/.exec(name.trim()) ?? [];
   if (!id) {
     const cacheFolder = settings.SOMNI_CACHE ?? join(usualCache, 'models');
-    return { provider: 'onnx', model: name, cacheFolder, hubUrl: settings.HF_ENDPOINT, similarityFloor };
+    return { provider: 'onnx', ...common, cacheFolder, hubUrl: settings.HF_ENDPOINT };
   }
   // The model's URL and key are of no use to another provider, and must not reach it.
   const isForBoth = settings.SOMNI_MODEL.startsWith('bedrock:') === (provider === 'bedrock');
   const url = settings.SOMNI_EMBEDDER_URL ?? (isForBoth ? settings.SOMNI_MODEL_URL : undefined);
   if (provider === 'bedrock') {
-    return { provider, id, url, dimensions: dimensions ?? DEFAULT_TITAN_DIMENSIONS, similarityFloor };
+    return { provider, ...common, id, url, dimensions: dimensions ?? DEFAULT_TITAN_DIMENSIONS };
   }
   const originOf = (address?: string): string => new URL(openAiServerOf(address, undefined, settings).url).origin;
   const sharesKey = isForBoth && originOf(url) === originOf(settings.SOMNI_MODEL_URL);
   const key = settings.SOMNI_EMBEDDER_KEY ?? (sharesKey ? settings.SOMNI_MODEL_KEY : undefined);
-  return { provider: 'openai', id, ...openAiServerOf(url, key, settings), dimensions, similarityFloor };
+  return { provider: 'openai', ...common, id, ...openAiServerOf(url, key, settings), dimensions };
 }
 
 /** What is wrong with settings that are each well formed. */

@@ -9,14 +9,14 @@ type ServedConfig = Exclude<EmbedderConfig, { provider: 'onnx' }>;
 /** The embedder of `config.embedder`. Its model or its SDK is loaded at its first use. */
 export function openEmbedder(config: EmbedderConfig, logger: Logger): Embedder {
   if (config.provider === 'onnx') return createOnnxEmbedder({ ...config, logger });
-  const { provider, id, dimensions, similarityFloor = DEFAULT_SIMILARITY_FLOOR } = config;
+  const { model, dimensions, similarityFloor = DEFAULT_SIMILARITY_FLOOR } = config;
   let loading: Promise<Embedder['embed']> | undefined;
   const loaded = (): Promise<Embedder['embed']> => {
     loading ??= load(config);
     return loading;
   };
   return {
-    model: `${provider}:${id}${dimensions ? `@${dimensions}` : ''}`,
+    model: dimensions ? `${model}@${dimensions}` : model,
     similarityFloor,
     // A server that is down is a fault, which `embed` reports; false would hide it as "keyword only".
     load: () => loaded().then(() => true),
