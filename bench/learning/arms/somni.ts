@@ -32,7 +32,7 @@ export async function openSomni(config: Config, { budgetBytes, dreamEvery }: Som
     name: somniArmName(config),
     settings: {
       dreamModel: config.model ? `${config.model.provider}:${config.model.id}` : 'none',
-      embedder: local.memory.embedder?.id ?? 'none',
+      embedder: local.memory.embedder?.model ?? 'none',
       budgetBytes,
       dreamEvery,
     },
