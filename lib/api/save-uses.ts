@@ -4,7 +4,7 @@ import type { Memory } from '../memory/memory.js';
 import { SECOND } from '../memory/ports/clock.js';
 import { unlessConflict } from '../memory/storage/retry.js';
 
-const PATIENCE_MS = 250;
+const PATIENCE_MS = SECOND;
 /** Every process adds to the same counter of a note that is much used, so each does it seldom. */
 const COUNT_EVERY_MS = 5 * SECOND;
 

@@ -69,7 +69,7 @@ function groupOf({ kind, personal }: DigestEntry): string {
 
 /** Stored text never starts a line, so it cannot pass for a heading. */
 function lineOf({ tool, text }: DigestEntry): string {
-  return `- ${oneLine(tool === undefined ? text : `[${tool}] ${text}`)}`;
+  return `- ${oneLine(tool === undefined || text.includes(tool) ? text : `[${tool}] ${text}`)}`;
 }
 
 /** Oldest first in a group, so that a new note leaves the lines before it as they were. */
