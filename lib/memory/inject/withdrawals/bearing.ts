@@ -35,6 +35,8 @@ const LATE_CUES: Partial<Record<Sense, RegExp>> = {
 
 const CLAUSE_END = /;|,? (?:but|because|although|though|whereas|while) |, (?:and|so) (?=I |we |you )|(?:が|けど)、/i;
 const NEGATION = /\b(?:not|never|no longer|nor|hardly|stopped)\b|ない|ません|嫌い/i;
+/** After "I always" or "I need to", these turn the clause around. */
+const REVERSAL = /^ (?:to )?(?:dislik|hat(?:e|ing)|avoid|remov|delet|cancel|stop)/i;
 /** Where a clause turns to what it rejects. */
 const REJECTION = /,? (?:not|over|instead of|rather than|more than) /i;
 const PAST = /\b(?:was|were|had|did|went|ago|yesterday|used to|last (?:night|week|month|year))\b|でした|だった/i;
@@ -85,9 +87,11 @@ function states(clause: string, voice: Voice, { sense, thing, context }: Withdra
   if (!leading) return !NEGATION.test(clause) && !PAST.test(clause);
   if (LATE_CUES[sense]?.test(clause)) return !NEGATION.test(clause);
   const found = leading.exec(clause);
-  if (!found || NEGATION.test(clause.slice(0, found.index))) return false;
-  const [object = ''] = clause.slice(found.index + found[0].length).split(REJECTION);
-  return holdsAll(object, thing);
+  if (!found) return false;
+  const [lead, rest] = [clause.slice(0, found.index), clause.slice(found.index + found[0].length)];
+  // "Enjoy your trip" is a wish, and "you enjoy trips" a claim.
+  if (NEGATION.test(lead) || (voice === 'assistant' && !TO_THE_USER.test(lead + found[0]))) return false;
+  return !REVERSAL.test(rest) && holdsAll(rest.split(REJECTION)[0] ?? '', thing);
 }
 
 function holdsAll(text: string, wanted: readonly string[]): boolean {

@@ -8,8 +8,7 @@ const ANY_MORE = 'any ?(?:more|longer)';
 const OPENING = String.raw`(?:^|[,;:—–] ?|\b(?:and|but|so|that|please) )`;
 const WITHIN_CLAUSE = '(?:(?! but | because )[^;:—–])';
 const FEW_WORDS = String.raw`[^\s,;:]+(?: [^\s,;:]+){0,5}?`;
-const LIST =
-  'list|to-?dos?|tasks|agenda|calendar|schedule|plans|backlog|reminders|favou?rites|preferences|memory|notes';
+const LIST = 'list|to-?dos?|tasks|agenda|calendar|schedule|plans|backlog|reminders|favou?rites|preferences|memory';
 
 /** What follows one of these is not asserted by the speaker. */
 const UNASSERTED =
@@ -17,10 +16,12 @@ const UNASSERTED =
 /** Tells of the past without saying that it is over. */
 const REMINISCENCE =
   /\b(?:still|as an? (?:kid|child|teen\w*|student)|when (?:I|we) w|growing up|back (?:in|when|then))/i;
+/** Before "used to", these make it mean "employed to" or "accustomed to". */
+const PASSIVE = /\b(?:is|are|am|was|were|be|been|being|gets?|got|getting)\b|'s\b/i;
 const REQUEST = /^(?:(?:can|could|would|will) you|please)\b/i;
-const NOT_A_SUBJECT = /^(?:I|we|you|it|that|this|these|those|they|he|she|there|which|who)\b/i;
+const NOT_A_SUBJECT = /^(?:I|we|you|it|that|this|these|those|they|he|she|there|which|who|his|her|their|its)\b/i;
 const APPEAL =
-  /^(?:(?:my|our) (?:favou?rite|thing|preference)|for (?:me|us)\b|(?:appeal|interest|work|do)\w* (?:it )?(?:to |for )?(?:me|us)\b)/i;
+  /^(?:(?:my|our) (?:favou?rite|thing|preference)|for (?:me|us)\b|interests? (?:me|us)\b|\w+ (?:it )?(?:to|for|with) (?:me|us)\b)/i;
 
 type Groups = Partial<Record<'said' | 'subject' | 'kept', string>>;
 type Rule = readonly [pattern: string, read: (groups: Groups, sentence: string) => Reading[]];
@@ -39,7 +40,7 @@ const RULES: readonly Rule[] = [
     (groups, sentence) => (REMINISCENCE.test(sentence) ? [] : predicate(groups)),
   ],
   [
-    `${SELF} (?<said>(?:liked|loved|enjoyed|preferred|used|w(?:as|ere) into) .+?),? but .*\\b(?:${ANY_MORE}|no longer)`,
+    `${SELF} (?<said>(?:liked|loved|enjoyed|preferred|used(?! to)|w(?:as|ere) into) .+?),? but .*\\b(?:${ANY_MORE}|no longer)`,
     predicate,
   ],
   [`${SELF} (?:have )?(?:stopped|quit|given up|gave up) (?=(?<said>\\w+ing\\b.*))`, predicate],
@@ -60,8 +61,9 @@ const RULES: readonly Rule[] = [
   [`${OPENING}(?<subject>${FEW_WORDS}) (?:(?:is|are) )?no longer (?=(?<said>.+))`, aboutSubject],
   [`${OPENING}(?<subject>${FEW_WORDS}) (?:is|are|does|do) not (?<said>${WITHIN_CLAUSE}+?) ${ANY_MORE}`, aboutSubject],
   [
-    `${OPENING}(?<subject>${FEW_WORDS})(?<! is| are| am| was| were| be| get| got| getting| been) used to (?:be )?(?=(?<said>.+))`,
-    (groups, sentence) => (REMINISCENCE.test(sentence) ? [] : aboutSubject(groups)),
+    `${OPENING}(?<subject>${FEW_WORDS}) used to (?:be )?(?=(?<said>.+))`,
+    (groups, sentence) =>
+      REMINISCENCE.test(sentence) || PASSIVE.test(groups.subject ?? '') ? [] : aboutSubject(groups),
   ],
   [`${OPENING}(?:not|no more) (?<said>${FEW_WORDS}) (?:${ANY_MORE}|from now on)`, things('use')],
   [

@@ -3,7 +3,7 @@ import type { Reading, Sense } from './withdrawal.js';
 const BE = '(?:(?:be|been|being|was|were|feel) )?(?:(?:so|as|that|too|all that) )?';
 /** Verbs that say how one stands to a thing. An earlier statement may have used any other of the same sense. */
 const VERBS: readonly [RegExp, Sense][] = [
-  [/^(?:hat|dislik|avoid|detest)\w* /i, 'dislike'],
+  [/^(?:hat(?:e|ed|ing)|(?:dislik|avoid|detest)\w*|not (?:like|enjoy|care for)) /i, 'dislike'],
   [
     new RegExp(
       `^(?:(?:lik|lov|enjoy|prefer|ador|admir|favou?r|appreciat|fanc)\\w*|care (?:for|about)|${BE}(?:(?:big )?into|(?:an? )?(?:\\w+ )?fan of|keen on|fond of|interested in|drawn to|obsessed with|(?:all|crazy|passionate|excited) about|fascinated (?:by|with))) `,
@@ -11,18 +11,21 @@ const VERBS: readonly [RegExp, Sense][] = [
     ),
     'liking',
   ],
-  [/^(?:need|want|have|plan|planning|going|intend)(?:ed)? to /i, 'plan'],
+  [/^(?:(?:need|want|have|plan|planning|going|intend) to|plan(?:ning)?(?: on)?) /i, 'plan'],
   [/^(?:us(?:e|ed|ing)|need(?:ing)?|want|hav(?:e|ing)|own|on) /i, 'use'],
 ];
 /** Where a noun phrase ends. A comma before a capital may be part of a title. */
 const PHRASE_END =
   /,(?! \p{Lu}\p{Ll})|[;:(—–]|[.!?]+$| - | (?:but|because|since|so|as|though|although|when|while|until|after|before|which|who|that|now|nowadays|lately|these days|any ?more|any longer|at all|a lot|all the time|every \w+|too|instead|from now on|going forward|please|and (?:I|we|it|now|then|my|am|are|have|\w+ed))\b/u;
 const QUOTED = /(?<![\p{L}\p{N}])["'`](?<quoted>[^"`]{2,100}?)["'`](?![\p{L}\p{N}])/u;
-/** Points at something in this conversation, so its words would match the wrong things elsewhere. */
-const POINTER = /^(?:it|that|this|these|those|them|him|her|his|their|its|your?|how|what|such|one)\b/i;
+/** Points at something in this conversation, or at no one thing, so its words would match the wrong things elsewhere. */
+const POINTER =
+  /^(?:it|that|this|these|those|them|him|her|his|their|its|your?|how|what|such|one|some|several|a few|a couple)\b/i;
 /** In "articles about tax law" and "the idea of moving", the first noun only carries the second. */
 const CARRIER = /^(?:(?:\S+ ){1,2}about|the (?:idea|thought) of(?: \w+ing(?: to| in)?)?) /i;
 const OWNER = /^(?<owner>\p{Lu}\S*(?: \p{Lu}\S*){1,2}?)(?:'s|(?<=s)') \p{Ll}/u;
+/** What follows these is a thought or a bare role, and no thing that the speaker does. */
+const NO_HABIT = /^(?:think|believe|know|say|sure|not|an? (?:\w+ )?fan$)\b/i;
 const MAX_WORDS = 8;
 
 /** Reads "like opera" or "work at Acme", as they follow "I no longer". */
@@ -32,9 +35,11 @@ export function readPredicate(predicate: string): Reading[] {
   }
   const [verb = '', ...rest] = predicate.replace(/^be /i, '').split(' ');
   const object = rest.join(' ');
-  if (POINTER.test(object)) return [];
+  if (POINTER.test(object) || NO_HABIT.test(predicate)) return [];
   const objects = PHRASE_END.exec(` ${object}`)?.index === 0 ? [] : thingsIn(object);
-  if (objects.length > 0) return objects.map((thing) => ({ sense: 'habit', thing, context: verb }));
+  // A title in quotes tells the thing apart without its verb.
+  const context = QUOTED.test(object) ? undefined : verb;
+  if (objects.length > 0) return objects.map((thing) => ({ sense: 'habit', thing, context }));
   return thingsIn(verb).map((thing) => ({ sense: 'habit', thing }));
 }
 

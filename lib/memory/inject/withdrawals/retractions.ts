@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../collections.js';
-import { isPassage, type MemoryDocument, type Passage, positionOf } from '../documents.js';
+import { type Passage, positionOf } from '../documents.js';
 import type { Withdrawal } from './withdrawal.js';
 
 /** A withdrawal, and the passage that made it. */
@@ -9,8 +9,8 @@ export interface Retraction {
 }
 
 /** What these passages withdraw by name, and the values that a later setting replaced. Earliest first. */
-export function retractionsIn(documents: readonly MemoryDocument[]): Retraction[] {
-  const passages = documents.filter(isPassage).sort(asSaid);
+export function retractionsIn(all: readonly Passage[]): Retraction[] {
+  const passages = all.toSorted(asSaid);
   const named = passages.flatMap((by) => (by.payload.withdraws ?? []).map((withdrawal) => ({ by, withdrawal })));
   const settings = passages.flatMap((by) => (by.payload.sets ?? []).map((setting) => ({ by, ...setting })));
   const replaced = [...groupBy(settings, ({ by, topic }) => by.audience + topic).values()].flatMap((answers) => {
