@@ -5,6 +5,7 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { PREFIXES, type Variable } from '../runtime/aws/contract.js';
 import type { SomniData } from './data/somni-data.js';
+import { invokeStatements } from './dream-model.js';
 import { DECRYPT, ENCRYPT, keyUse } from './encryption.js';
 import { type Settings, TITAN_MODEL } from './settings.js';
 
@@ -148,6 +149,25 @@ export class Access {
     }
     const floor = similarityFloor && { similarityFloor: String(similarityFloor) };
     return { statements, variables: { embeddingModel, embeddingDimensions: String(embeddingDimensions), ...floor } };
+  }
+
+  askModel(): Right {
+    const {
+      dreamModel,
+      dreamModelWindow: window,
+      dreamModelTimeoutSeconds: timeout,
+      dreamModelPrice: price,
+    } = this.settings;
+    if (dreamModel === 'none') return { statements: [] };
+    return {
+      statements: invokeStatements(this.data, dreamModel),
+      variables: {
+        model: `bedrock:${dreamModel}`,
+        ...(window && { modelWindow: String(window) }),
+        ...(timeout && { modelTimeout: String(timeout) }),
+        ...(price && { modelPrice: `${price.input},${price.output}` }),
+      },
+    };
   }
 
   authenticate(): Right {

@@ -2,11 +2,15 @@ import { Resource, Stack, Token } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
 import { z } from 'zod';
+import { SMALLEST_WINDOW } from '../runtime/model-config.js';
+import { faultsOfDreamModel } from './dream-model.js';
 import { PROD_ZONES, subnetPerZone } from './network.js';
 import type { SomniMemoryProps, SomniOptions } from './props.js';
 import { PRESETS } from './settings.js';
 
 const T3_SMALL_MAX_GIB = 100;
+/** A dream stops a minute before its function's 15 are up, and a call that it began at the start must have ended. */
+const LONGEST_MODEL_CALL_SECONDS = 600;
 const LOG_PERIODS = Object.values(RetentionDays).filter(
   (days) => typeof days === 'number' && days !== RetentionDays.INFINITE,
 );
@@ -42,6 +46,8 @@ const flag = z.boolean('must be true or false');
 const zoneError = 'must be an IANA time zone, such as Europe/Berlin';
 const floorError = 'must be a number between 0 and 1';
 const periodError = `must be one of ${LOG_PERIODS.join(', ')}`;
+const priceError = 'must be {input, output}, in dollars for a million tokens';
+const dollars = z.number('must be a number of dollars').nonnegative('must not be negative');
 const stageError = 'must be up to 20 letters, digits and hyphens, starting with a letter';
 
 export const stageSchema = z.string(stageError).regex(/^[a-z][a-z\d-]{0,19}$/i, stageError);
@@ -59,6 +65,16 @@ export const optionsSchema = z
       ),
     embeddingDimensions: z.literal([256, 512, 1024], 'must be 256, 512 or 1024'),
     similarityFloor: z.number(floorError).gt(0, floorError).lt(1, floorError),
+    dreamModel: z
+      .string('must be text')
+      .regex(
+        /^(none|[a-z][a-z\d-]*\.[\w.:-]+|arn:[\w-]+:bedrock:[\w-]+:\d{12}:(application-inference-profile|provisioned-model)\/\w+)$/,
+        'must be a Bedrock id such as anthropic.claude-sonnet-5-5, the ARN of an application inference profile or a provisioned model, or none',
+      ),
+    dreamModelWindow: whole(SMALLEST_WINDOW, 10_000_000),
+    dreamModelPrice: z.strictObject({ input: dollars, output: dollars }, priceError),
+    dreamModelTimeoutSeconds: whole(1, LONGEST_MODEL_CALL_SECONDS),
+    maxModelTokensPerDay: whole(1, 1_000_000_000_000),
     indexShards: whole(1, 1024),
     indexName: textLike(/^[a-z\d][a-z\d_-]{0,99}$/, 'must be up to 100 lower-case letters, digits, - and _'),
     indexInstanceType: textLike(/^[a-z\d]+\.[a-z\d]+\.search$/, 'must be an instance type such as r6g.large.search'),
@@ -94,6 +110,7 @@ export function faultsOfProps(scope: Construct, props: SomniMemoryProps): string
   const { vpc, vpcSubnets, searchDomain, restoredTable } = props;
   const faults = faultsIn(propsSchema.safeParse(props).error);
   if (props.dataStack) faults.push(...faultsOfStacks(Stack.of(scope), props.dataStack, props));
+  faults.push(...faultsOfDreamModel(scope, props.dreamModel));
   const instanceType = props.indexInstanceType ?? PRESETS[props.preset === 'prod' ? 'prod' : 'dev'].indexInstanceType;
   if (instanceType === 't3.small.search' && !searchDomain && (props.indexVolumeGiB ?? 0) > T3_SMALL_MAX_GIB) {
     faults.push(`indexVolumeGiB can be at most ${T3_SMALL_MAX_GIB} on ${instanceType}: raise indexInstanceType`);

@@ -45,6 +45,9 @@ export class Dream extends Construct {
         access.useTable(),
         access.checkLease(),
         access.readEvidence(),
+        access.readIndex(),
+        access.embed(),
+        access.askModel(),
       ],
     });
     this.dreamer.addEventSourceMapping('Dreams', {

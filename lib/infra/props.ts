@@ -35,6 +35,33 @@ export interface SomniOptions {
    */
   readonly similarityFloor?: number;
   /**
+   * A Bedrock model for dreams to reason with, which is billed by the token: a model's id, an inference profile's id,
+   * or the ARN of an application inference profile or of a provisioned model. A bare Claude id, such as
+   * `anthropic.claude-sonnet-5-5`, is called through the profile of the region's geography.
+   * @default 'none', so that only the miners propose
+   */
+  readonly dreamModel?: string;
+  /**
+   * How many tokens a request to `dreamModel` and its answer may hold together.
+   * @default 32000
+   */
+  readonly dreamModelWindow?: number;
+  /**
+   * US dollars for a million tokens of `dreamModel`.
+   * @default - unknown, so that tokens are counted and cost is not
+   */
+  readonly dreamModelPrice?: { readonly input: number; readonly output: number };
+  /**
+   * How long one call to `dreamModel` may take, with its retries. At most 600, so that it fits in an invocation.
+   * @default 300
+   */
+  readonly dreamModelTimeoutSeconds?: number;
+  /**
+   * The spend alarm fires when a day's tokens of `dreamModel`, in all spaces together, pass this. It stops nothing.
+   * @default 10000000
+   */
+  readonly maxModelTokensPerDay?: number;
+  /**
    * The index's primary shards. A change takes effect when the index is made again.
    * @default 1
    */

@@ -6,6 +6,8 @@ export const TITAN_MODEL = 'amazon.titan-embed-text-v2:0';
 const DEFAULTS = {
   embeddingModel: TITAN_MODEL,
   embeddingDimensions: 512,
+  dreamModel: 'none',
+  maxModelTokensPerDay: 10_000_000,
   timeZone: 'UTC',
   dreamHour: 3,
   rawLogRetentionDays: 30,

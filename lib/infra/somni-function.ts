@@ -58,7 +58,7 @@ export function createFunction(parent: Construct, id: string, props: StageProps,
   for (const statement of statements) role.addToPolicy(new PolicyStatement(statement));
   accept(scope, {
     L1: 'The runtime is the one that the bundles are built for, and changes only with them.',
-    IAM5: "Objects and an index's paths are named by prefix. Lambda demands ListStreams and its VPC rights on `*`.",
+    IAM5: "Objects and an index's paths are named by prefix. Lambda demands ListStreams and its VPC rights on `*`. An application inference profile does not tell its model.",
   });
 
   const variables = rights.flatMap((right) => Object.entries(right.variables ?? {}));

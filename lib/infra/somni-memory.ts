@@ -14,7 +14,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Domain } from 'aws-cdk-lib/aws-opensearchservice';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
-import { type FunctionName, OUTPUTS, type Output } from '../runtime/aws/contract.js';
+import { type FunctionName, MODEL_FUNCTION_OUTPUT, OUTPUTS, type Output } from '../runtime/aws/contract.js';
 import { Access } from './access.js';
 import { Capture } from './capture.js';
 import { faultsOfProps, InvalidProps } from './check-props.js';
@@ -87,6 +87,8 @@ export class SomniMemory extends Construct {
 
     if (permissionsBoundary) this.bound(permissionsBoundary);
     this.addOutputs(gateway.dnsTarget);
+    if (settings.dreamModel !== 'none')
+      new CfnOutput(this, MODEL_FUNCTION_OUTPUT, { value: dream.dreamer.functionName });
   }
 
   private joinNetwork(vpc: IVpc, ownsDomain: boolean): ISecurityGroup {

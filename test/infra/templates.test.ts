@@ -9,10 +9,11 @@ import { createMasker } from '../../lib/memory/sanitize/masking/masker.js';
 import { FUNCTIONS, OUTPUTS } from '../../lib/runtime/aws/contract.js';
 import { installCfnLint } from '../services/cfn-lint.js';
 import { optional } from '../services/optional.js';
+import { describeDreamModel } from './dream-model.js';
 import { describeOptions } from './options.js';
 import { describeRights } from './rights.js';
 import { type Deployment, deploymentIn, ofType, propertiesOf, ROOT, synthesize, textOf } from './synth.js';
-import { BORROWING, REGULATED, synthesizeTeamApp } from './variants.js';
+import { BORROWING, REASONING, REGULATED, synthesizeTeamApp } from './variants.js';
 
 /** A changed id makes CloudFormation replace the resource with an empty one. Never edit a line here to pass. */
 const STATEFUL_IDS = {
@@ -66,6 +67,7 @@ const variants = {
     somni: { preset: 'prod' },
     'somni:lodger': { ...BORROWING, preset: 'dev' },
   }),
+  reasoning: synthesize(folder, { stage: 'sage', preset: 'prod', somni: { ...REGULATED, ...REASONING } }),
   ...synthesizeTeamApp(join(folder, 'team')),
 };
 const cfnLint = await optional('cfn-lint', installCfnLint);
@@ -215,11 +217,12 @@ describe('the runbook', () => {
   it('has a line for each alarm, and no others', () => {
     const page = readFileSync(join(ROOT, 'docs/aws-operations.md'), 'utf8');
     const section = page.split(/^## /m).find((text) => text.startsWith('Alarms')) ?? '';
-    const listed = [...section.matchAll(/^\| `(\w+)`/gm)].map(([, name]) => `Somni-prod-${name}`);
-    const alarms = propertiesOf(variants.prod.service, 'CloudWatch::Alarm').map((alarm) => alarm.AlarmName);
+    const listed = [...section.matchAll(/^\| `(\w+)`/gm)].map(([, name]) => `Somni-sage-${name}`);
+    const alarms = propertiesOf(variants.reasoning.service, 'CloudWatch::Alarm').map((alarm) => alarm.AlarmName);
     expect(listed.sort()).toEqual(alarms.sort());
   });
 });
 
 describeRights(variants);
 describeOptions(variants);
+describeDreamModel(variants);

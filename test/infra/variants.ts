@@ -50,6 +50,14 @@ export const BORROWING = {
   setGatewayLoggingRole: false,
 };
 
+export const REASONING = {
+  dreamModel: 'anthropic.claude-sonnet-5-5',
+  dreamModelWindow: 64_000,
+  dreamModelPrice: { input: 2.2, output: 11 },
+  dreamModelTimeoutSeconds: 600,
+  maxModelTokensPerDay: 2_000_000,
+};
+
 /**
  * A team's own app, with none of cdk.json's flags: one Somni in a single stack, and one with its data in another,
  * both with a key and a VPC that the app makes.
@@ -78,5 +86,5 @@ export function synthesizeTeamApp(folder: string): { single: Deployment; split: 
 }
 
 export type Variants = Readonly<
-  Record<'unnamed' | 'dev' | 'prod' | 'regulated' | 'borrowing' | 'single' | 'split', Deployment>
+  Record<'unnamed' | 'dev' | 'prod' | 'regulated' | 'borrowing' | 'reasoning' | 'single' | 'split', Deployment>
 >;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startBedrock, TITAN_MODEL } from '../services/bedrock.js';
+import type { ScriptedAnswer } from '../services/model-script.js';
 import { startMoto } from '../services/moto.js';
 import { optional } from '../services/optional.js';
 import { mockServer } from '../support/run-cli.js';
@@ -19,7 +20,7 @@ describe.skipIf(!moto)('the commands for AWS', () => {
   it('pass a sound deployment, and print its admin key alone', async () => {
     const { ok, run, adminKey } = await commandOn(moto);
     const report = await ok(['doctor']);
-    expect(report.match(/^ok /gm)).toHaveLength(8);
+    expect(report.match(/^ok /gm)).toHaveLength(9);
     expect(report).not.toContain(adminKey);
     expect(await run(['aws', 'admin-key'])).toEqual({ code: 0, stdout: `${adminKey}\n`, stderr: '' });
   });
@@ -70,6 +71,26 @@ describe.skipIf(!moto)('the commands for AWS', () => {
       index: expect.stringContaining('`somni aws reindex --stage dev`'),
       'dead letters': expect.stringContaining('--redrive'),
     });
+  });
+
+  it.for<[string, ScriptedAnswer, object]>([
+    [
+      'answers',
+      { value: { awake: true } },
+      { state: 'ok', detail: expect.stringContaining('claude-sonnet-5-5 answers') },
+    ],
+    ['is denied', { status: 403 }, { state: 'failed', fix: expect.stringContaining('every region of the profile') }],
+    ['calls no tool', { text: 'Yes.' }, { state: 'failed', detail: expect.stringContaining('malformed') }],
+  ])("tell when the dreams' model %s", async ([, answer, finding], { onTestFinished }) => {
+    const { run, stack, handlers } = await commandOn(moto);
+    const bedrock = await startBedrock({ converse: () => answer });
+    onTestFinished(bedrock.stop);
+    const { invoke } = coldStart({ AWS_ENDPOINT_URL: bedrock.url, SOMNI_MODEL: 'bedrock:anthropic.claude-sonnet-5-5' });
+    handlers.dream = (event) => invoke('dream', event);
+    stack.hasModel = true;
+    const { checks } = JSON.parse((await run(['doctor', '--json'])).stdout);
+    expect(checks.find(({ check }) => check === 'dream model')).toMatchObject(finding);
+    expect(bedrock.calls).toHaveLength(1);
   });
 
   it('show dead letters without their bodies, and redrive each kind in its own way', async () => {

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { CreateSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { CreateQueueCommand, ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { expect } from 'vitest';
-import { OUTPUTS, serviceStackName } from '../../lib/runtime/aws/contract.js';
+import { MODEL_FUNCTION_OUTPUT, OUTPUTS, serviceStackName } from '../../lib/runtime/aws/contract.js';
 import type { Service } from '../services/service.js';
 import { mockServer, testCli } from '../support/run-cli.js';
 
@@ -28,7 +28,7 @@ export async function commandOn(moto: Service) {
     expect(outputs[output]).toContain(moto.url);
   }
 
-  const stack = { status: 'CREATE_COMPLETE' };
+  const stack = { status: 'CREATE_COMPLETE', hasModel: false };
   const stacks = await mockServer(async (request, response) => {
     const { Action, StackName } = Object.fromEntries(new URLSearchParams(await text(request)));
     if (StackName !== serviceStackName('dev')) {
@@ -42,6 +42,8 @@ export async function commandOn(moto: Service) {
     const listed = Object.entries(outputs).map(([output, value]) =>
       tag('member', tag('OutputKey', `Somni${OUTPUTS[output]}1A2B`), tag('OutputValue', value)),
     );
+    if (stack.hasModel)
+      listed.push(tag('member', tag('OutputKey', MODEL_FUNCTION_OUTPUT), tag('OutputValue', 'dream')));
     const functions = ['index', 'doctor', 'schedule'].map((name) =>
       tag('member', tag('ResourceType', 'AWS::Lambda::Function'), tag('PhysicalResourceId', name)),
     );
@@ -55,6 +57,7 @@ export async function commandOn(moto: Service) {
   const invoked = [];
   const handlers = {
     doctor: () => ({ model: { state: 'off' }, index: { state: 'ok' } }),
+    dream: (_event: object) => ({}),
     index: () => ({}),
     schedule: () => ({}),
   };

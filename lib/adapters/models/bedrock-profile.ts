@@ -1,7 +1,7 @@
-/** The prefix of each geography's inference profiles, and the regions that can call them. The first match counts. */
-const GEOGRAPHIES: readonly (readonly [prefix: string, regions: RegExp])[] = [
+/** The prefix of each geography's inference profiles, and the regions that can call them. */
+export const GEOGRAPHIES: readonly (readonly [prefix: string, regions: RegExp])[] = [
   ['us-gov', /^us-gov-/],
-  ['us', /^(us|ca)-/],
+  ['us', /^(us-(east|west)|ca)-/],
   ['eu', /^eu-/],
   ['jp', /^ap-northeast-[13]$/],
   ['au', /^ap-southeast-[246]$/],

@@ -1,7 +1,13 @@
 import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import { type ClientConfig, clientConfig } from '../../adapters/aws/client-config.js';
 import { SECOND } from '../../memory/ports/clock.js';
-import { DEFAULT_STAGE, OUTPUTS, type Output, serviceStackName } from '../../runtime/aws/contract.js';
+import {
+  DEFAULT_STAGE,
+  MODEL_FUNCTION_OUTPUT,
+  OUTPUTS,
+  type Output,
+  serviceStackName,
+} from '../../runtime/aws/contract.js';
 import { shellWord } from '../views/words.js';
 import { calling, Fault } from './fault.js';
 import { quietAwsSdk } from './quiet.js';
@@ -21,6 +27,8 @@ export interface Deployment {
   readonly stack: string;
   readonly status: string;
   readonly outputs: Readonly<Record<Output, string>>;
+  /** Absent when the dreams have no model. */
+  readonly modelFunction?: string;
   /** A command to paste, on this same deployment. */
   command(words: string): string;
 }
@@ -62,10 +70,11 @@ export async function findDeployment(options: DeploymentOptions): Promise<Deploy
     );
   };
   const outputs = Object.fromEntries(Object.entries(OUTPUTS).map(([output, name]) => [output, outputNamed(name)]));
+  const modelFunction = found.Outputs?.find(({ OutputKey }) => OutputKey?.includes(MODEL_FUNCTION_OUTPUT))?.OutputValue;
   const flags = (['stage', 'stack', 'region'] as const).flatMap((flag) => {
     const value = options[flag];
     return value === undefined ? [] : [`--${flag}`, shellWord(value)];
   });
   const command = (words: string): string => `\`${['somni', words, ...flags].join(' ')}\``;
-  return { config, stack, status, outputs: outputs as Deployment['outputs'], command };
+  return { config, stack, status, outputs: outputs as Deployment['outputs'], modelFunction, command };
 }

@@ -1,12 +1,19 @@
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { SECOND } from '../../memory/ports/clock.js';
-import { type DoctorResult, INDEX_NOT_FILLED, NO_INDEX } from '../../runtime/aws/invocations.js';
+import {
+  type DoctorResult,
+  INDEX_NOT_FILLED,
+  type ModelProbe,
+  NO_INDEX,
+  type ProbeRequest,
+} from '../../runtime/aws/invocations.js';
 import { causeOf } from '../errors.js';
 import { interruption } from '../process.js';
 import { counted } from '../views/words.js';
 import { readAdminKey } from './admin-key.js';
 import type { AwsConfig, Deployment } from './deployment.js';
 import { calling, Fault } from './fault.js';
+import { invoke } from './functions.js';
 import { deadLetterUrl, SOURCES } from './letters.js';
 import { OperatedQueue } from './queue.js';
 
@@ -72,6 +79,24 @@ export function checkModel({ config }: Deployment, { state, id, cause = '' }: Do
     `${id}: ${cause}`,
     fix ?? 'In a VPC, the functions need a NAT gateway or an endpoint for bedrock-runtime.',
   );
+}
+
+export async function checkDreamModel(deployment: Deployment): Promise<string> {
+  const { modelFunction } = deployment;
+  const request: ProbeRequest = { action: 'probe' };
+  const found = modelFunction ? await invoke<ModelProbe>(deployment, modelFunction, request) : undefined;
+  if (!found || found.state === 'off') return 'none is set, so only the miners propose';
+  const { state, id, cause = '' } = found;
+  if (state === 'ok') return `${id} answers`;
+  const fixes: [RegExp, string][] = [
+    [
+      /AccessDenied/,
+      "Check that the permissions boundary and the organization's policies allow bedrock:InvokeModel in every region of the profile, and that the account has subscribed to the model.",
+    ],
+    [/No answer|not be reached/, 'In a VPC, the functions need a NAT gateway or an endpoint for bedrock-runtime.'],
+  ];
+  const fix = fixes.find(([sign]) => sign.test(cause))?.[1];
+  throw new Fault(cause, fix ?? 'The option `dreamModel` names the model. Deploy again after a change.');
 }
 
 export function checkIndex({ command }: Deployment, { state, cause = '' }: DoctorResult['index']): string {

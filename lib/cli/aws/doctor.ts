@@ -6,6 +6,7 @@ import {
   checkApi,
   checkCredentials,
   checkDeadLetters,
+  checkDreamModel,
   checkIndex,
   checkModel,
   checkQueues,
@@ -14,7 +15,17 @@ import {
 import { Fault } from './fault.js';
 import { invoke } from './functions.js';
 
-const CHECKS = ['region', 'credentials', 'stack', 'api', 'model', 'index', 'queues', 'dead letters'] as const;
+const CHECKS = [
+  'region',
+  'credentials',
+  'stack',
+  'api',
+  'model',
+  'dream model',
+  'index',
+  'queues',
+  'dead letters',
+] as const;
 type CheckName = (typeof CHECKS)[number];
 
 interface Finding {
@@ -62,6 +73,7 @@ async function examine(options: DeploymentOptions): Promise<Map<CheckName, Findi
     run('stack', () => checkStack(deployment)),
     run('api', () => checkApi(deployment)),
     run('model', async () => checkModel(deployment, (await inside).model)),
+    run('dream model', () => checkDreamModel(deployment)),
     run('index', async () => checkIndex(deployment, (await inside).index)),
     run('queues', () => checkQueues(deployment)),
     run('dead letters', () => checkDeadLetters(deployment)),

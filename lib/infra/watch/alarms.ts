@@ -17,7 +17,13 @@ const LASTING = { evaluationPeriods: 3 };
 
 /** By name. Each has a line in docs/aws-operations.md. */
 export function alarmsOf(watched: Watched): Record<string, AlarmSpec> {
-  return { ...pathAlarms(watched), ...dreamAlarms(watched), ...injectAlarms(watched), ...domainAlarms(watched) };
+  return {
+    ...pathAlarms(watched),
+    ...dreamAlarms(watched),
+    ...modelAlarms(watched),
+    ...injectAlarms(watched),
+    ...domainAlarms(watched),
+  };
 }
 
 function pathAlarms(watched: Watched): Record<string, AlarmSpec> {
@@ -89,6 +95,22 @@ function dreamAlarms(watched: Watched): Record<string, AlarmSpec> {
       metric: emitted(watched, 'oldestPendingSeconds', 'Maximum', DAY),
       threshold: 2 * DAY.toSeconds(),
       alarmDescription: 'A session has waited two days for a dream.',
+    },
+  };
+}
+
+function modelAlarms(watched: Watched): Record<string, AlarmSpec> {
+  if (watched.settings.dreamModel === 'none') return {};
+  return {
+    ModelTokens: {
+      metric: emitted(watched, 'modelTokens', 'Sum', DAY),
+      threshold: watched.settings.maxModelTokensPerDay,
+      alarmDescription: 'Dreams used more tokens in a day than `maxModelTokensPerDay`.',
+    },
+    ModelFailures: {
+      metric: emitted(watched, 'modelFailures', 'Sum', HOUR),
+      threshold: 4,
+      alarmDescription: "Five calls to the dreams' model gave no usable answer in an hour.",
     },
   };
 }

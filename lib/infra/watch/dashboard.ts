@@ -22,6 +22,12 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: IAla
     },
     period: HOUR,
   });
+  const { dreamModel, dreamModelPrice } = watched.settings;
+  const modelRow = [
+    graph('Model tokens a day', emitted(watched, 'modelTokens', 'Sum', DAY)),
+    ...(dreamModelPrice ? [graph('Model cost a day, US dollars', emitted(watched, 'modelCostUsd', 'Sum', DAY))] : []),
+    graph('Model failures an hour', emitted(watched, 'modelFailures', 'Sum', HOUR)),
+  ];
   return new Dashboard(scope, 'Dashboard', {
     start: '-P7D',
     widgets: [
@@ -31,6 +37,7 @@ export function createDashboard(scope: Construct, watched: Watched, alarms: IAla
         graph('Injection hit rate, %', hitRate),
         graph('Dreams a day', emitted(watched, 'dreamsDone', 'Sum', DAY), emitted(watched, 'dreamsFailed', 'Sum', DAY)),
       ],
+      ...(dreamModel === 'none' ? [] : [modelRow]),
       [
         graph(
           'Injections',

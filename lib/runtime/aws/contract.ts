@@ -20,6 +20,11 @@ export const VARIABLES = {
   embeddingModel: 'SOMNI_EMBEDDING_MODEL',
   embeddingDimensions: 'SOMNI_EMBEDDING_DIMENSIONS',
   similarityFloor: 'SOMNI_SIMILARITY_FLOOR',
+  /** `bedrock:ID`. Without it, only the miners propose. */
+  model: 'SOMNI_MODEL',
+  modelWindow: 'SOMNI_MODEL_WINDOW',
+  modelTimeout: 'SOMNI_MODEL_TIMEOUT',
+  modelPrice: 'SOMNI_MODEL_PRICE',
   indexShards: 'SOMNI_INDEX_SHARDS',
   /** The ARN of the secret whose string is the first admin key. */
   adminSecret: 'SOMNI_ADMIN_SECRET',
@@ -81,6 +86,9 @@ export const OUTPUTS = {
   scheduleDeadLetterUrl: 'ScheduleDeadLetterUrl',
 } as const;
 export type Output = keyof typeof OUTPUTS;
+
+/** Names the function that may call the model. A stack with no model lacks this output. */
+export const MODEL_FUNCTION_OUTPUT = 'ModelFunctionName';
 
 export const DEFAULT_STAGE = 'dev';
 

@@ -1,9 +1,8 @@
 import { PortFault } from '../../memory/errors.js';
-import { GaveUp, withPatience } from '../../memory/inject/patience.js';
 import { SECOND } from '../../memory/ports/clock.js';
 import { optionalSetting } from './environment.js';
-import { type DoctorResult, INDEX_NOT_FILLED, NO_INDEX, type Probe } from './invocations.js';
-import { causeOf } from './lambda.js';
+import { type DoctorResult, INDEX_NOT_FILLED, NO_INDEX } from './invocations.js';
+import { probe } from './probe.js';
 import { openEmbedder, openIndex } from './search-ports.js';
 
 const PATIENCE_MS = 10 * SECOND;
@@ -12,8 +11,10 @@ const PATIENCE_MS = 10 * SECOND;
 export async function examine(): Promise<DoctorResult> {
   const id = optionalSetting('embeddingModel');
   const [model, index] = await Promise.all([
-    id ? probe(async (signal) => openEmbedder()?.embed('Is anyone there?', signal)) : ({ state: 'off' } as const),
-    probe(searchIndex),
+    id
+      ? probe(PATIENCE_MS, async (signal) => openEmbedder()?.embed('Is anyone there?', signal))
+      : ({ state: 'off' } as const),
+    probe(PATIENCE_MS, searchIndex),
   ]);
   return { model: { ...model, id }, index };
 }
@@ -23,13 +24,4 @@ async function searchIndex(): Promise<void> {
   if (!(await index.checkIndex())) throw new PortFault(NO_INDEX, true);
   if (!(await index.filling()).done) throw new PortFault(INDEX_NOT_FILLED, true);
   await index.byTerms({ within: { space: 'doctor' } }, ['doctor'], 1);
-}
-
-async function probe(attempt: (signal: AbortSignal) => Promise<unknown>): Promise<Probe> {
-  try {
-    await withPatience(PATIENCE_MS, attempt);
-    return { state: 'ok' };
-  } catch (error) {
-    return { state: 'failed', cause: error instanceof GaveUp ? error.message : causeOf(error) };
-  }
 }

@@ -26,8 +26,18 @@ export interface Probe {
 export const NO_INDEX = 'The index does not exist.';
 export const INDEX_NOT_FILLED = 'The index is new, and does not hold all that is stored yet.';
 
+export interface ModelProbe extends Probe {
+  readonly id?: string;
+}
+
+/** For the dream function, which answers with a `ModelProbe`. */
+export interface ProbeRequest {
+  readonly action: 'probe';
+}
+
 export interface DoctorResult {
-  readonly model: Probe & { readonly id?: string };
+  /** The embedding model. */
+  readonly model: ModelProbe;
   readonly index: Probe;
 }
 

@@ -8,6 +8,7 @@ import { once, setting } from './environment.js';
 
 const UNITS: Partial<Record<Metric, (typeof MetricUnit)[keyof typeof MetricUnit]>> = {
   injectionLatency: MetricUnit.Milliseconds,
+  modelCostUsd: MetricUnit.NoUnit,
   oldestPendingSeconds: MetricUnit.Seconds,
   indexLagSeconds: MetricUnit.Seconds,
 };

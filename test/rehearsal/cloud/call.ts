@@ -21,6 +21,7 @@ const TRANSACTION_ACTIONS: Readonly<Record<string, string>> = {
   Update: 'UpdateItem',
   ConditionCheck: 'ConditionCheckItem',
 };
+const US_DESTINATIONS = ['us-east-1', 'us-east-2', 'us-west-2'];
 const OBJECT_OPERATIONS: Readonly<Record<string, string>> = {
   GET: 'GetObject',
   HEAD: 'GetObject',
@@ -80,12 +81,23 @@ function restCall(service: string, method: string, path: string, domainArn: stri
     case 'bedrock': {
       // Converse is judged as InvokeModel too.
       const model = path.replace(/^\/model\/|\/[\w-]+$/g, '');
-      return needing(
-        'InvokeModel',
-        model.startsWith('arn:') ? model : `arn:aws:bedrock:${REGION}::foundation-model/${model}`,
-      );
+      return { operation: path.endsWith('/converse') ? 'Converse' : 'InvokeModel', needs: modelNeeds(model) };
     }
     default:
       return needing(method, '*');
   }
+}
+
+/** A call through a profile needs the profile, and the model in each region to which it could be sent. */
+function modelNeeds(model: string): Need[] {
+  const action = 'bedrock:InvokeModel';
+  const modelIn = (region: string): string =>
+    `arn:aws:bedrock:${region}::foundation-model/${model.replace(/^us\./, '')}`;
+  if (!model.startsWith('us.')) return [{ action, resource: model.startsWith('arn:') ? model : modelIn(REGION) }];
+  const profile = arn('bedrock', `inference-profile/${model}`);
+  const context = { bedrock: { InferenceProfileArn: profile } };
+  return [
+    { action, resource: profile },
+    ...US_DESTINATIONS.map((region) => ({ action, resource: modelIn(region), context })),
+  ];
 }

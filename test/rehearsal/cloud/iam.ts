@@ -5,6 +5,8 @@ import type { Resource, Stacks } from './stacks.js';
 export interface Need {
   readonly action: string;
   readonly resource: string;
+  /** Condition keys, by service. */
+  readonly context?: Document;
 }
 
 /** Judges by the policies in the templates. AWS's managed policies grant nothing here. */
