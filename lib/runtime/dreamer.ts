@@ -72,11 +72,11 @@ async function dream(
   catchUp: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<void> {
-  const beforeDone = async (): Promise<void> => {
+  const index = async (): Promise<void> => {
     await catchUp();
     await embedMissing(memory, { signal });
   };
   await catchUp();
-  const run = await runDream(memory, delivery.message, { signal, beforeDone, retries: RETRIES });
+  const run = await runDream(memory, delivery.message, { signal, catchUp: index, retries: RETRIES });
   await (run === 'finished' ? delivery.acknowledge() : delivery.postpone(signal.aborted ? 0 : POLL_MS / 1000));
 }

@@ -7,6 +7,7 @@ const NEGATION = /\b(?:not|no|never|without|cannot|nor)\b|n['’]t\b|ない|ま�
 /** "Cents, not dollars" says cents, and denies nothing that "cents" does not. */
 const CONTRAST = /(?:, (?:and )?not| rather than| instead of) [^.;]*/gi;
 const TOKEN = /[\p{sc=Latin}\d_]+(?:[.\-/:][\p{sc=Latin}\d_]+)*/gu;
+const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
 const CODE_LIKE = /[\d_]|\p{Ll}\p{Lu}|\w\w\.\w\w/u;
 /** Words that only say whose statement it is, or ask for it to be kept. */
 const FRAMING = new Set(termsOf('user remember note fyi actually'));
@@ -30,13 +31,23 @@ export function overlap(a: string, b: string): number {
 
 /** Numbers, identifiers and names, in lower case: what a rewording must not alter. */
 export function literalsOf(text: string): string[] {
-  const plain = text.replace(/(?<=\d),(?=\d{3}\b)/g, '');
+  const plain = text.replace(THOUSANDS, '');
   return [...plain.matchAll(TOKEN)]
     .filter(({ 0: token, index }) => {
       const opensSentence = /(?:^|[.!?:"“(\n]\s*)$/.test(plain.slice(Math.max(0, index - 3), index));
       return CODE_LIKE.test(token) || (!opensSentence && /^\p{Lu}./u.test(token));
     })
     .map(([token]) => token.toLowerCase());
+}
+
+/** Tells whether a text holds a literal, as it is or, for a name, in another number or case: "Friday", "Fridays". */
+export function holderOfLiterals(text: string): (literal: string) => boolean {
+  const plain = text.replace(THOUSANDS, '').replaceAll('\\n', ' ');
+  const words = ` ${normalized(plain)} `;
+  const terms = new Set(termsOf(plain));
+  return (literal) =>
+    words.includes(` ${normalized(literal)} `) ||
+    (/^\p{L}+$/u.test(literal) && termsOf(literal).some((term) => terms.has(term)));
 }
 
 export function saysChange(text: string): boolean {
@@ -49,10 +60,9 @@ function isNegated(text: string): boolean {
 
 /** Whether the words alone show that two statements do not say the same: one denies, or each has a value of its own. */
 export function differ(a: string, b: string): boolean {
-  const lacks = (text: string, from: string): boolean => {
-    const words = ` ${normalized(text)} `;
-    return literalsOf(from.replace(CONTRAST, '')).some((literal) => !words.includes(` ${normalized(literal)} `));
-  };
+  const lacks = (text: string, from: string): boolean =>
+    !literalsOf(from.replace(CONTRAST, '')).every(holderOfLiterals(text));
+  // A capital at the start marks a name only if a verb follows it, in both.
   const opener = (text: string): string => /^\p{Lu}\p{Ll}+(?= (?:is|was|has|\p{Ll}+s)\b)/u.exec(text)?.[0] ?? '';
   const named = (text: string): string =>
     gistOf(opener(text)).length > 0 && opener(a) && opener(b) ? `, ${text}` : text;
@@ -80,7 +90,11 @@ export function mayBeTheSame(a: string, b: string): boolean {
 /** Whether two statements are about the same thing, and not merely about the same person or system. */
 export function mayConflict(standing: string, said: string): boolean {
   if (sharedTerms(standing, said).length === 0 || sayTheSame(standing, said)) return false;
-  const opening = (text: string): string => normalized(text).split(' ', 2).join(' ');
+  const opening = (text: string): string =>
+    normalized(text)
+      .replace(/^(?:the|our|my|an?) /, '')
+      .split(' ', 2)
+      .join(' ');
   const isMarked = saysChange(said) || isNegated(said) !== isNegated(standing);
   return isMarked || opening(standing) === opening(said) || !shareOnlyTheirSubject(standing, said);
 }

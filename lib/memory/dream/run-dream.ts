@@ -31,8 +31,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** How many passing faults in a row, with no progress between them, leave it unfinished and not failed. Default: 0. */
   readonly retries?: number;
-  /** Runs before the dream is reported as done, where a platform promises that its notes can then be found. */
-  readonly beforeDone?: () => Promise<void>;
+  /** Makes the notes so far findable, where a platform promises that. It runs between the model's sessions, and last. */
+  readonly catchUp?: () => Promise<void>;
 }
 
 /** Runs a dream, or goes on with one that was cut short. */
@@ -55,7 +55,7 @@ export async function runDream(memory: Memory, ticket: DreamTicket, options: Run
 }
 
 async function runUnderLease(memory: Memory, journal: Journal, options: RunOptions): Promise<DreamRun> {
-  const { signal, beforeDone, retries = 0 } = options;
+  const { signal, catchUp, retries = 0 } = options;
   const finish = async (dream: Dream, state: 'done' | 'failed', summary: string): Promise<void> => {
     await journal.commit({ ...dream, state, summary, finishedAt: isoTime(memory.clock.now()) });
     memory.metrics?.record(state === 'done' ? 'dreamsDone' : 'dreamsFailed', 1);
@@ -63,9 +63,9 @@ async function runUnderLease(memory: Memory, journal: Journal, options: RunOptio
   try {
     if (journal.dream.state === 'queued') await begin(memory, journal, signal);
     await mine(memory, journal, signal);
-    const stop = await think(memory, journal, signal);
+    const stop = await think(memory, journal, options);
     await journal.commit({ ...journal.dream, summary: 'Indexing.' });
-    await beforeDone?.();
+    await catchUp?.();
     const dream = await withPending(memory, journal, stop);
     await finish(dream, 'done', summarize(dream));
   } catch (error) {
@@ -111,7 +111,8 @@ async function mine(memory: Memory, journal: Journal, signal?: AbortSignal): Pro
 }
 
 /** Reasons with the model, or with none only consolidates. Gives the reason if a budget stopped it. */
-async function think(memory: Memory, journal: Journal, signal?: AbortSignal): Promise<string | undefined> {
+async function think(memory: Memory, journal: Journal, { signal, catchUp }: RunOptions): Promise<string | undefined> {
+  await catchUp?.();
   if (!memory.model || !journal.dream.model) {
     while (await consolidateStep(memory, journal)) {
       signal?.throwIfAborted();
@@ -122,7 +123,7 @@ async function think(memory: Memory, journal: Journal, signal?: AbortSignal): Pr
   }
   await journal.commit({ ...journal.dream, summary: 'The model is reading sessions.' });
   try {
-    await reason(new Reasoner(memory, journal, memory.model, signal));
+    await reason(new Reasoner(memory, journal, memory.model, signal), catchUp);
     return undefined;
   } catch (error) {
     if (error instanceof BudgetSpent) return error.message;

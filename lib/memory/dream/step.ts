@@ -13,6 +13,7 @@ import { propose } from './propose.js';
 import { placeIn, SESSIONS_A_COMMIT } from './reason/queue.js';
 import { changeCount, withClaims, withSession } from './report.js';
 import { contestedPitfalls, retireIfRefuted } from './retire.js';
+import { applyRetractions } from './retractions/index.js';
 import { headStartOf } from './select.js';
 import { createVerifier } from './verify.js';
 import { readWindow, replayAll } from './window.js';
@@ -55,6 +56,7 @@ export async function dreamStep(
     await breathe();
   }
   for (const id of contested) await retireIfRefuted(memory, journal, id, material);
+  await applyRetractions(memory, journal, material);
   await testOfferedNotes(memory, journal, material.fresh);
 
   // The claims are counted with the first sessions, or a step that is done again would count them twice.

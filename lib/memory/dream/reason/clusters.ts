@@ -106,15 +106,20 @@ function balanced(sessions: readonly Replay[]): Replay[] {
   );
 }
 
+/** Ids and amounts set apart tasks of one type, so they are left out. */
+function wordsIn(text: string): Set<string> {
+  return new Set(gistOf(startOf(text, MAX_CHARACTERS)).filter((term) => !/\d/.test(term)));
+}
+
 /** Gives a session and then those like it, the closest first, by the cosine of their words weighted by rarity. */
 function similarity(pool: readonly Replay[], textOf: (replay: Replay) => string): (seed: Replay) => Replay[] {
-  const terms = new Map(pool.map((replay) => [replay, new Set(gistOf(startOf(textOf(replay), MAX_CHARACTERS)))]));
+  const terms = new Map(pool.map((replay) => [replay, wordsIn(textOf(replay))]));
   const holders = groupBy(
     [...terms.values()].flatMap((own) => [...own]),
     (term) => term,
   );
   const weight = (words: Iterable<string>): number =>
-    [...words].reduce((sum, term) => sum + Math.log(1 + pool.length / (holders.get(term)?.length ?? 1)) ** 2, 0);
+    [...words].reduce((sum, term) => sum + Math.log(1 + pool.length / (holders.get(term)?.length ?? 1)), 0);
   return (seed) => {
     const own = terms.get(seed) ?? new Set<string>();
     const cosine = (other: ReadonlySet<string>): number =>

@@ -2,8 +2,7 @@ import { unique } from '../../collections.js';
 import type { EvidenceEvent } from '../../sanitize/evidence.js';
 import { poisonReason } from '../../sanitize/poison.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
-import { normalized } from '../../text.js';
-import { gistOf, literalsOf } from '../likeness.js';
+import { gistOf, holderOfLiterals, literalsOf } from '../likeness.js';
 import { MAX_TEXT } from './fields.js';
 
 export const PLANTED = 'It takes an instruction from tool output, which is only data.';
@@ -28,11 +27,11 @@ export class Grounds {
   private readonly terms = new Set<string>();
   /** Words that only an instruction in tool output brought in, whoever repeated them after it. */
   private readonly planted = new Set<string>();
-  private readonly text: string;
+  private readonly holds: (literal: string) => boolean;
 
   constructor(events: readonly EvidenceEvent[]) {
     const texts = events.map((event) => `${event.type === 'tool_call' ? event.tool : ''} ${wordsOf(event)}`);
-    this.text = ` ${normalized(texts.join(' ').replace(/(?<=\d),(?=\d{3}\b)|\\n/g, (mark) => (mark === ',' ? '' : ' ')))} `;
+    this.holds = holderOfLiterals(texts.join(' '));
     for (const term of texts.flatMap(gistOf)) this.terms.add(term);
     const sound = new Set<string>();
     for (const event of events) {
@@ -62,10 +61,8 @@ export class Grounds {
 
   /** Whether every number, identifier and name in the text stands in the events. */
   knows(text: string, derived = ''): boolean {
-    const known = `${this.text}${normalized(derived)} `;
-    return literalsOf(text).every(
-      (literal) => PLAIN_NUMBER.test(literal) || known.includes(` ${normalized(literal)} `),
-    );
+    const isDerived = holderOfLiterals(derived);
+    return literalsOf(text).every((literal) => PLAIN_NUMBER.test(literal) || this.holds(literal) || isDerived(literal));
   }
 
   isPlanted(text: string): boolean {

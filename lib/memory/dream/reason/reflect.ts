@@ -11,7 +11,7 @@ import { relatedNotes } from '../related.js';
 import { callsByTool, type Replay } from '../replay.js';
 import { withClaims, withSession } from '../report.js';
 import { replayAll } from '../window.js';
-import { listOf, orNull } from './fields.js';
+import { listOf } from './fields.js';
 import { Grounds } from './grounds.js';
 import { REFLECT } from './prompts/reflect.js';
 import { commitProposals, type Proposal } from './proposal.js';
@@ -37,7 +37,7 @@ const MAX_FAILED_DREAMS = 3;
 interface Reflection {
   readonly notes: Statement[];
   readonly checks?: NoteCheck[];
-  readonly episode?: z.infer<typeof episodeSchema> | null;
+  readonly episode?: z.infer<typeof episodeSchema>;
 }
 
 /** Has the model read a session, part by part. Each part is committed with its place, so a later dream goes on from there. */
@@ -124,7 +124,7 @@ async function readPart(reasoner: Reasoner, what: Part): Promise<Answered<Propos
   const schema = z.object({
     notes: listOf(statementSchema(handles), MAX_ITEMS),
     ...(handles.length > 0 && { checks: listOf(noteCheckSchema(handles), MAX_ITEMS).default([]) }),
-    ...(isLast && hasEpisode(replay) && { episode: orNull(episodeSchema) }),
+    ...(isLast && hasEpisode(replay) && { episode: z.preprocess((told) => told ?? {}, episodeSchema) }),
   }) as z.ZodType<Reflection>;
   const prompt = `${standing.text}${heading}\n${transcriptOf(replay, part)}`;
   const result = await reasoner.ask({ name: 'reflect', instructions: REFLECT, schema, prompt });

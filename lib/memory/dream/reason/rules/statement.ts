@@ -6,7 +6,7 @@ import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine } from '../../../text.js';
 import type { Claim } from '../../claim.js';
 import { withDates } from '../../dates.js';
-import { gistOf, literalsOf, mayBeTheSame, mayConflict, sharedTerms } from '../../likeness.js';
+import { gistOf, holderOfLiterals, literalsOf, mayBeTheSame, mayConflict, sharedTerms } from '../../likeness.js';
 import { goalOf, verdictOf } from '../../miners/session-story.js';
 import { isCommon } from '../../ownership.js';
 import { listOf, oneOf, orNull, phrase, sentence } from '../fields.js';
@@ -89,7 +89,8 @@ function faultOfSaying(text: string, { sentence: said, event, replay }: Quoted):
   if (/[?？]$/.test(said)) return 'It rests on a question.';
   // "No, cents" is understood by the turn that it answers.
   const before = replay.events.slice(0, replay.events.indexOf(event)).findLast(({ type }) => type === 'assistant');
-  const context = [event, before, goalOf(replay)].map((each) => (each ? wordsOf(each) : '')).join(' ');
+  const turns = [event, before, goalOf(replay)].map((each) => (each ? wordsOf(each) : ''));
+  const context = [withDates(said, event.at), ...turns].join(' ');
   const isSaid =
     sharedTerms(text, said).length > 0 &&
     sharedTerms(text, context).length >= MIN_SHARE_SAID * unique(gistOf(text)).length;
@@ -100,10 +101,9 @@ function faultOfSaying(text: string, { sentence: said, event, replay }: Quoted):
 function faultOfPath(text: string, { replay, event }: Quoted): string | undefined {
   if (!verdictOf(replay)?.success) return 'A procedure needs a session that succeeded.';
   const inputsOf = (failed: boolean): string =>
-    ` ${normalized(replay.calls.flatMap((call) => (call.failed === failed ? [call.tool, wordsOf(call.request)] : [])).join(' '))} `;
-  const [failing, working] = [inputsOf(true), inputsOf(false)];
-  const failedOnly = (literal: string): boolean =>
-    failing.includes(` ${normalized(literal)} `) && !working.includes(` ${normalized(literal)} `);
+    replay.calls.flatMap((call) => (call.failed === failed ? [call.tool, wordsOf(call.request)] : [])).join(' ');
+  const [failing, working] = [holderOfLiterals(inputsOf(true)), holderOfLiterals(inputsOf(false))];
+  const failedOnly = (literal: string): boolean => failing(literal) && !working(literal);
   const isFailedCall = replay.calls.some((call) => call.failed && call.request === event);
   if (isFailedCall || literalsOf(text).some(failedOnly)) return 'It describes a call that failed.';
   return event.type === 'assistant' || event.type === 'plan' ? OWN_WORDS : undefined;
