@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Model, ModelReply, TokenUsage } from '../../lib/memory/ports/model.js';
 import { answerIn, isSameAnswer } from './answer.js';
@@ -54,7 +55,7 @@ export async function runSession(
 
 /** A query that is held back uses up a try, so that warnings give no arm more turns than another. */
 async function attempt(
-  { model, database, instructions }: Agent,
+  agent: Agent,
   context: string,
   question: string,
   check: (sql: string, error?: string) => Promise<string[]>,
@@ -62,8 +63,8 @@ async function attempt(
   const steps: Step[] = [];
   const usages: Attempt['usages'] = [];
   let advice = '';
-  while (steps.length < MAX_TRIES) {
-    const reply = await model.ask(requestFor(instructions, context, question, steps, advice));
+  while (steps.length < MAX_TRIES && !isStuck(steps)) {
+    const reply = await agent.model.ask(requestFor(agent, context, question, steps, advice));
     usages.push(reply.usage);
     advice = '';
     const sql = queryIn(reply);
@@ -76,7 +77,7 @@ async function attempt(
       steps.push({ type: 'warned', sql, text: warnings.join(' ') });
       continue;
     }
-    const result = await database.query(sql);
+    const result = await agent.database.query(sql);
     if ('error' in result) {
       steps.push({ type: 'error', sql, text: result.error });
       advice = (await check(sql, result.error)).join(' ');
@@ -87,6 +88,11 @@ async function attempt(
     if (answer !== undefined) return { steps, usages, answer };
   }
   return { steps, usages };
+}
+
+/** An agent that has just repeated itself, with the same result, would only do so again. */
+function isStuck(steps: readonly Step[]): boolean {
+  return steps.length > 1 && isDeepStrictEqual(steps.at(-1), steps.at(-2));
 }
 
 /** A warning is advice: the agent may insist, and its last try always runs. */

@@ -1,7 +1,8 @@
-import type { ModelRequest } from '../../lib/memory/ports/model.js';
+import type { Model, ModelRequest } from '../../lib/memory/ports/model.js';
 import type { Session, Step } from './session.js';
 
-const MAX_ANSWER_TOKENS = 160;
+const FEWEST_ANSWER_TOKENS = 100;
+const WINDOW_SHARE_OF_ANSWER = 1 / 80;
 const ANSWER = {
   name: 'query',
   schema: { type: 'object', properties: { sql: { type: 'string' } }, required: ['sql'], additionalProperties: false },
@@ -20,7 +21,7 @@ If earlier sessions are shown, follow the definitions and corrections in them th
 
 /** What changes least comes first, so that a prompt cache can hold it. */
 export function requestFor(
-  instructions: string,
+  { instructions, model }: { instructions: string; model: Pick<Model, 'windowTokens'> },
   memory: string,
   question: string,
   steps: readonly Step[],
@@ -30,7 +31,9 @@ export function requestFor(
   if (advice) lines.push(`Known fix: ${advice}`);
   if (steps.length > 0) lines.push('That gave no answer. Write a corrected query.');
   const prompt = [memory, lines.join('\n')].filter(Boolean).join('\n\n');
-  return { instructions, prompt, answer: ANSWER, maxTokens: MAX_ANSWER_TOKENS };
+  // A small model sometimes rambles up to the limit, which takes minutes on a CPU.
+  const maxTokens = Math.max(FEWEST_ANSWER_TOKENS, Math.floor(model.windowTokens * WINDOW_SHARE_OF_ANSWER));
+  return { instructions, prompt, answer: ANSWER, maxTokens };
 }
 
 /** All that the agent saw in a finished session. */

@@ -93,10 +93,10 @@ describe('the arms, with an agent that only follows its context', () => {
     expect(prompts[2]).toMatch(/Known fix: .*amount/);
   });
 
-  it('gives up after three unreadable replies, and reports no tokens that were not counted', async () => {
+  it('gives up after two unreadable replies, and reports no tokens that were not counted', async () => {
     const { run, figures, sessions } = benchmark();
     await run('--arms none --stop-after 1', scriptedAgent({ ask: async () => ({ flaw: 'cut-off' }) }));
-    expect(sessions()).toMatchObject([{ correct: false, steps: Array(3).fill({ type: 'unreadable' }) }]);
+    expect(sessions()).toMatchObject([{ correct: false, steps: Array(2).fill({ type: 'unreadable' }) }]);
     expect(figures()[0].total).toMatchObject({ toolCalls: 0, promptTokens: null });
   });
 
