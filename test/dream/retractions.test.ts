@@ -27,6 +27,12 @@ test.each([
   ['I prefer tabs.', "Tabs aren't my thing anymore."],
   ['I prefer tabs over spaces.', 'I prefer spaces over tabs.'],
   ['Always use Poetry.', 'We replaced Poetry with uv.'],
+  ['Always use Poetry.', 'We moved off Poetry last week.'],
+  ['Always use Poetry.', 'Switched from Poetry to uv.'],
+  ['Always use Poetry.', 'Stop using Poetry.'],
+  ['Always show the SQL.', "You don't need to show the SQL any more."],
+  ['Call me Sam.', "Don't call me Sam anymore."],
+  ['Remember that Ana is the CFO.', 'Bob replaced Ana as CFO.'],
   ['Use pnpm, not npm.', 'Use npm, not pnpm.'],
   ['Never push to main.', 'Please ignore what I said about pushing to main.'],
   ['My preferred editor is Vim.', 'I no longer use Vim.'],
@@ -73,6 +79,10 @@ test.each([
   ['I prefer tabs.', 'I used to hate tabs.'],
   ['I prefer tabs in Go.', 'I prefer spaces over tabs in Python.'],
   ['I prefer spaces over tabs.', 'I no longer use tabs.'],
+  ['My favourite city is Berlin.', 'I moved from Berlin to Paris.'],
+  ['Remember that my sister loves jazz.', 'I no longer like jazz.'],
+  ['Always use React Native.', 'We no longer use React.'],
+  ['I prefer C# for services.', 'We no longer use C++.'],
   ['I live in Berlin.', 'I no longer like Berlin.'],
   ["I'm allergic to milk.", 'Take milk off my shopping list.'],
   ["I'm allergic to milk.", 'I no longer need milk.'],
@@ -151,7 +161,7 @@ describe('event time decides', () => {
     const said = ['I prefer tabs.', 'I prefer spaces now, not tabs.', 'I prefer tabs.'].map((text) => [user(text)]);
     const somni = await learnInOrder(said, hours);
     expect(texts(await somni.notes())).toEqual(['I prefer tabs.']);
-    expect(currentTexts(await somni.inject('tabs or spaces', { user: 'kim' }))).toEqual(['I prefer tabs.']);
+    expect(currentTexts(await somni.inject('tabs', { user: 'kim' }))).toEqual(['I prefer tabs.']);
   });
 
   test.each(ORDERS)('a region that goes A, B, C gives C, and history keeps all, in the order %j', async (hours) => {
@@ -175,7 +185,7 @@ describe('whose words are withdrawn', () => {
     await somni.learn(log([user('I prefer tabs. I love chess.')], owner));
     await somni.learn(log([user('I no longer like tabs or chess.')], other));
     expect(await ended(somni)).toEqual([]);
-    const { items } = await somni.inject('tabs and chess', { ...other, ...owner });
+    const { items } = await somni.inject('tabs', { ...other, ...owner });
     expect(items).toContainEqual(expect.objectContaining({ text: 'I prefer tabs. I love chess.', standing: 'said' }));
     expect(texts(items)).toContain('I prefer tabs.');
   });

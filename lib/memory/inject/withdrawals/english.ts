@@ -8,16 +8,21 @@ const ANY_MORE = 'any ?(?:more|longer)';
 const OPENING = String.raw`(?:^|[,;:—–] ?|\b(?:and|but|so|that|please) )`;
 const WITHIN_CLAUSE = '(?:(?! but | because )[^;:—–])';
 const FEW_WORDS = String.raw`[^\s,;:]+(?: [^\s,;:]+){0,5}?`;
+/** What an assistant does as a rule. "Stop running the tests" may mean only for now. */
+const HABITS = 'us|call|answer|reply|respond|add|includ|show|ask|suggest|recommend|remind';
 const LIST = 'list|to-?dos?|tasks|agenda|calendar|schedule|plans|backlog|reminders|favou?rites|preferences|memory';
 
 /** What follows one of these is not asserted by the speaker. */
 const UNASSERTED =
-  /\b(?:if|unless|whether|when|whenever|until|suppose|imagine|wish|might|maybe|perhaps|(?:s?he|they|who) (?:said|says)|translate|never said|do not (?:think|want)|do not$)\b/i;
+  /\b(?:if|unless|whether|when|whenever|until|suppose|imagine|wish|might|maybe|perhaps|(?:s?he|they|who) (?:said|says)|translate|never sa(?:y|id)|do not (?:think|want)|do not$)\b/i;
 /** Tells of the past without saying that it is over. */
 const REMINISCENCE =
   /\b(?:still|as an? (?:kid|child|teen\w*|student)|when (?:I|we) w|growing up|back (?:in|when|then))/i;
 /** Before "used to", these make it mean "employed to" or "accustomed to". */
 const PASSIVE = /\b(?:is|are|am|was|were|be|been|being|gets?|got|getting)\b|'s\b/i;
+/** Chat leaves the subject out. */
+const IMPLIED_I = /^(?=(?:switched|migrated|moved|stopped|used to like|no longer) )/i;
+const IMPLIED_I_AM = /^(?=not (?:a fan of|into|keen on) )/i;
 const REQUEST = /^(?:(?:can|could|would|will) you|please)\b/i;
 const NOT_A_SUBJECT = /^(?:I|we|you|it|that|this|these|those|they|he|she|there|which|who|his|her|their|its)\b/i;
 const APPEAL =
@@ -34,7 +39,7 @@ const things =
 
 const RULES: readonly Rule[] = [
   [`${SELF} (?:(?:am|are|do|will|can) )?no longer (?=(?<said>.+))`, predicate],
-  [`${SELF} (?:do|am|are|will|can) not (?<said>${WITHIN_CLAUSE}+?) ${ANY_MORE}`, predicate],
+  [`${SELF} (?:do|am|are|will|can) not (?<said>${WITHIN_CLAUSE}+?) (?:${ANY_MORE}|after all)`, predicate],
   [
     `${SELF} used to (?:think (?:that )?(?:I|we) )?(?=(?<said>.+))`,
     (groups, sentence) => (REMINISCENCE.test(sentence) ? [] : predicate(groups)),
@@ -44,20 +49,28 @@ const RULES: readonly Rule[] = [
     predicate,
   ],
   [`${SELF} (?:have )?(?:stopped|quit|given up|gave up) (?=(?<said>\\w+ing\\b.*))`, predicate],
+  [`${SELF} (?:have )?(?:given|gave) up (?!on |\\w+ing\\b)(?=(?<said>.+))`, things('any')],
+  [`${OPENING}stop (?=(?<said>(?:${HABITS})ing .+))`, predicate],
+  [`${OPENING}(?:you )?do not (?:(?:need|have) to )?(?<said>${WITHIN_CLAUSE}+?) ${ANY_MORE}`, predicate],
+  [`^no more (?<said>${FEW_WORDS}),? please`, things('any')],
   [
     `${SELF} (?:have )?(?:lost interest in|gone off|(?:grown|grew) (?:out|tired) of|fallen out of love with|outgrown) (?=(?<said>.+))`,
     things('liking'),
   ],
   [
-    `${SELF} (?:have |am |are )?(?:mov(?:ed|ing) (?:on|away|off) from|ditched|abandoned) (?=(?<said>.+))`,
+    `${SELF} (?:have |am |are )?(?:mov(?:ed|ing) (?:(?:on|away|off) from|off(?: of)?(?! from| to))|ditched|abandoned) (?=(?<said>.+))`,
     things('use'),
   ],
   [
-    `\\b(?:I|we|(?:my|our) \\S+(?: \\S+)?) (?:have |has |am |are )?(?:switch|mov|migrat|chang|shift)(?:ed|ing) (?:over |away )?(?:from (?<said>.+?) to\\b)`,
-    things('use'),
+    `\\b(?:I|we|(?:my|our) \\S+(?: \\S+)?) (?:have |has |am |are )?(?:switch|mov|migrat|chang|shift)(?:ed|ing) (?:over |away )?from (?<said>.+?) to\\b`,
+    leftBehind,
   ],
-  [`${SELF} (?:have )?(?:switched|migrated|moved) (?:over |back )?to ${FEW_WORDS} from (?=(?<said>.+))`, things('use')],
+  [`${SELF} (?:have )?(?:switched|migrated|moved) (?:over |back )?to ${FEW_WORDS} from (?=(?<said>.+))`, leftBehind],
   [`${SELF} (?:have )?(?:replaced|swapped) (?<said>${FEW_WORDS}) (?:with|for|by) `, things('use')],
+  [
+    `${OPENING}${FEW_WORDS} (?:replaced|took over from|taken over from) (?<subject>${FEW_WORDS}) as (?=(?<said>.+))`,
+    aboutSubject,
+  ],
   [`${OPENING}(?<subject>${FEW_WORDS}) (?:(?:is|are) )?no longer (?=(?<said>.+))`, aboutSubject],
   [`${OPENING}(?<subject>${FEW_WORDS}) (?:is|are|does|do) not (?<said>${WITHIN_CLAUSE}+?) ${ANY_MORE}`, aboutSubject],
   [
@@ -71,7 +84,8 @@ const RULES: readonly Rule[] = [
     things('any'),
   ],
   [`${OPENING}forget (?:about|that (?:I|we) (?:said )?)(?=(?<said>.+))`, things('any')],
-  [`${SELF} (?:have )?changed (?:my|our) minds? (?:about|on) (?=(?<said>.+))`, things('liking')],
+  [`${OPENING}forget (?:the|my|our) (?:rule|note|preference) (?:about|on|for) (?=(?<said>.+))`, things('any')],
+  [`${SELF} (?:(?:have )?changed (?:my|our) minds?|(?:was|were) wrong) (?:about|on) (?=(?<said>.+))`, things('liking')],
   [
     `(?:${OPENING}|\\b(?:you|you can|to|let us) |${SELF} (?:have )?)(?:remove|delete|drop|take|cross|scratch|strike)d? (?<said>.+?) (?:off of|off|from) (?:my|our|the) (?:\\S+ ){0,3}?\\w*(?:${LIST})\\b`,
     things('plan'),
@@ -94,14 +108,14 @@ const RULES: readonly Rule[] = [
 const PATTERNS = RULES.map(([pattern, read]) => [new RegExp(pattern, 'gi'), read] as const);
 /** Every rule needs one of these, and most sentences have none. */
 const HINT =
-  /no (?:longer|more)|any ?(?:more|longer)|used to|stopped|quit|g[ai]ven? up|interest|gone off|gr[eo]w|fallen|ditched|abandoned|from|replaced|swapped|forget|ignore|disregard|scratch|take|mind|\boff\b|prefer|\bnot\b|instead|rather/i;
+  /no (?:longer|more)|any ?(?:more|longer)|used to|stop|quit|wrong|after all|g[ai]ven? up|interest|gone off|gr[eo]w|fallen|ditched|abandoned|from|replaced|swapped|forget|ignore|disregard|scratch|take|mind|\boff\b|prefer|\bnot\b|instead|rather/i;
 
 export const english: Language = {
   scratch:
     /^(?:(?:no|oh|ok(?:ay)?|wait|sorry|oops|actually|please|hmm)[,.!]? )*(?:(?:scratch|strike|forget|ignore|disregard|never ?mind) (?:that|(?:what|that) I (?:just )?said(?: that)?|my last message)|I take (?:that|it) back)(?:$|[.!,;:]| [-–—])/i,
   read(said) {
     if (!HINT.test(said)) return [];
-    const sentence = plainEnglish(said);
+    const sentence = plainEnglish(said).replace(IMPLIED_I, 'I ').replace(IMPLIED_I_AM, 'I am ');
     if (sentence.endsWith('?') && !REQUEST.test(sentence)) return [];
     return PATTERNS.flatMap(([pattern, read]) =>
       [...sentence.matchAll(pattern)]
@@ -114,6 +128,11 @@ export const english: Language = {
 function isAsserted(lead: string): boolean {
   const isQuoted = (lead.match(/"/g)?.length ?? 0) % 2 === 1;
   return !isQuoted && !UNASSERTED.test(lead.split(/[,;:]/).at(-1)?.trim() ?? '') && !/^(?:if|suppose)\b/i.test(lead);
+}
+
+/** One can move from a city and go on preferring it. */
+function leftBehind(groups: Groups, sentence: string): Reading[] {
+  return things(/\bmov(?:ed|ing)\b/i.test(sentence) ? 'having' : 'use')(groups);
 }
 
 /** "Ana is no longer the CFO" and "Opera is not my thing any more". */

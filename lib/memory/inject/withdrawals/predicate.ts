@@ -16,7 +16,7 @@ const VERBS: readonly [RegExp, Sense][] = [
 ];
 /** Where a noun phrase ends. A comma before a capital may be part of a title. */
 const PHRASE_END =
-  /,(?! \p{Lu}\p{Ll})|[;:(—–]|[.!?]+$| - | (?:but|because|since|so|as|though|although|when|while|until|after|before|which|who|that|now|nowadays|lately|these days|any ?more|any longer|at all|a lot|all the time|every \w+|too|instead|from now on|going forward|please|and (?:I|we|it|now|then|my|am|are|have|\w+ed))\b/u;
+  /,(?! \p{Lu}\p{Ll})|[;:(—–]|[.!?]+$| - | (?:but|because|since|so|as|though|although|when|while|until|after|before|which|who|that|now|nowadays|lately|these days|any ?more|any longer|at all|yesterday|today|(?:last|this) (?:week|month|year)|for (?:years|months|ages|a while|a long time|good)|a lot|all the time|every \w+|too|instead|from now on|going forward|please|and (?:I|we|it|now|then|my|am|are|have|\w+ed))\b/u;
 const QUOTED = /(?<![\p{L}\p{N}])["'`](?<quoted>[^"`]{2,100}?)["'`](?![\p{L}\p{N}])/u;
 /** Points at something in this conversation, or at no one thing, so its words would match the wrong things elsewhere. */
 const POINTER =

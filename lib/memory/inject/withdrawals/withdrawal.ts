@@ -2,7 +2,7 @@
  * Which earlier words about a thing are taken back. "I no longer like Berlin" ends a `liking`, and leaves
  * "I live in Berlin" standing. A `habit` is anything else that the speaker does or is, and a `fact` is about another.
  */
-export type Sense = 'liking' | 'dislike' | 'choice' | 'use' | 'plan' | 'habit' | 'fact' | 'any';
+export type Sense = 'liking' | 'dislike' | 'choice' | 'use' | 'having' | 'plan' | 'habit' | 'fact' | 'any';
 
 /** What a sentence takes back, in its own words. */
 export interface Reading {
