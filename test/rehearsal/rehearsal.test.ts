@@ -5,11 +5,12 @@ import { startBackends } from './cloud/backends.js';
 import { STAGE } from './somni.js';
 import { deliverySuite } from './suites/delivery.js';
 import { loopSuite } from './suites/loop.js';
+import { modelSuite } from './suites/model.js';
 import { operationsSuite } from './suites/operations.js';
 import { searchSuite } from './suites/search.js';
 import { wiringSuite } from './suites/wiring.js';
 
-// The suites share this file so that OpenSearch starts, and the app is synthesized, only once.
+// The suites share this file so that they share one OpenSearch, and all but the last one synthesized app.
 const [assembly, backends] = await Promise.all([
   synthesize({ stage: STAGE }),
   optional('moto, OpenSearch and the embedding model', startBackends),
@@ -23,4 +24,5 @@ describe.skipIf(!backends)('the rehearsal', { timeout: 180_000 }, () => {
   describe('nothing is lost or counted twice when', () => deliverySuite(stage));
   describe('the index is right in the end when', () => searchSuite(stage));
   describe('operations', () => operationsSuite(stage));
+  describe('a model on Bedrock', () => modelSuite(stage));
 });
