@@ -102,6 +102,9 @@ it('gives its room to the most valuable notes, and reads few rows when nothing c
   for (const { context } of [full, small])
     expect(context).toMatch(/reviewer[\s\S]*Fact 498[\s\S]*old procedure[\s\S]*euros/);
 
+  reads.rows = 0;
+  await digestOf(somni, { user: 'newcomer' });
+  expect(reads.rows).toBeLessThanOrEqual(8);
   for (let budgetBytes = 1; budgetBytes < 700; budgetBytes += 13) {
     reads.rows = 0;
     expect((await digestOf(somni, { user: 'ana', budgetBytes })).bytes).toBeLessThanOrEqual(budgetBytes);

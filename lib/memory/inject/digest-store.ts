@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { isDefined } from '../collections.js';
-import { LIVE_STATUSES } from '../notes/note.js';
+import { LIVE_STATUSES, type Note } from '../notes/note.js';
 import type { NoteStore } from '../notes/note-store.js';
 import type { Table } from '../ports/table.js';
 import { audienceKey, type Scope } from '../scope.js';
-import { readPointers } from '../storage/pointer-list.js';
+import { pagePointers, readPointers } from '../storage/pointer-list.js';
 import { getRow, writeInSteps } from '../storage/rows.js';
 import { MAX_DIGEST_LINES } from './digest-page.js';
 import {
@@ -44,10 +44,13 @@ export class DigestStore {
     const cached = this.cache.get(audience);
     if (cached?.edition === edition) return cached.entries;
     await this.adoptUnlisted(owner);
-    const notes = await this.notes.getMany(owner.tenant, await this.bestIds(audience));
-    const entries = notes.map(digestEntryOf).filter(isDefined);
+    const entries = await this.read(owner, await this.bestIds(audience));
     this.cache.set(audience, { edition, entries });
     return entries;
+  }
+
+  private async read({ tenant }: Scope, ids: readonly string[]): Promise<DigestEntry[]> {
+    return (await this.notes.getMany(tenant, ids)).map(digestEntryOf).filter(isDefined);
   }
 
   private async bestIds(audience: string): Promise<string[]> {
@@ -75,9 +78,14 @@ export class DigestStore {
     const audience = audienceKey(owner);
     const marker = { partition: digestList(audience), sort: 'adopted' };
     if (await getRow(this.table, marker)) return;
-    const filter = { statuses: LIVE_STATUSES, kinds: DIGEST_KINDS };
-    const { items } = await this.notes.list(owner, filter, { limit: ADOPTED_NOTES });
-    const entries = items.flatMap((note) => (note.user === owner.user && digestEntryOf(note)) || []);
+    // The lists as they were stored then. `NoteStore.list` would read the space's notes along with each user's.
+    const lists = LIVE_STATUSES.map((status) => `notes#${audience}#${status}`);
+    const isShown = ({ kind }: Pick<Note, 'id' | 'kind'>): boolean => kind !== 'episode';
+    const { items } = await pagePointers(this.table, lists, { limit: ADOPTED_NOTES }, isShown);
+    const entries = await this.read(
+      owner,
+      items.map(({ id }) => id),
+    );
     if (entries.length === 0) return;
     const pointers = entries.map((entry) => ({ put: digestPointer(audience, entry), value: entry.id }));
     const stored = await this.table.get(pointers.map(({ put }) => put));

@@ -5,11 +5,13 @@ import { DAY } from '../ports/clock.js';
 import { type Key, TABLE_LIMITS, type Table, type Write } from '../ports/table.js';
 import { audienceKey, hashKey, type Scope, sessionKey, spaceKey } from '../scope.js';
 import { pointerKey } from '../storage/pointer-list.js';
-import { getRow, queryAll, writeInSteps } from '../storage/rows.js';
+import { getRow, queryAll } from '../storage/rows.js';
 
 export const USE_DAYS = 30;
 /** While the table takes no writes, older records are dropped past this number. */
 const MAX_UNSAVED = 10_000;
+/** Each takes up to three writes. */
+const USES_A_TRANSACTION = 25;
 
 /** What one injection or check offered. It holds nothing of the task or the call. */
 export interface Use extends Scope {
@@ -68,9 +70,10 @@ export class UseStore {
 
   /** What fails waits for the next call. @param table Another way into the same table. */
   async saveRecords(table: Table = this.table): Promise<void> {
-    const uses = [...this.unsaved.values()];
-    await writeInSteps(table, uses.flatMap(useWrites));
-    for (const { id } of uses) this.unsaved.delete(id);
+    for (const uses of chunks([...this.unsaved.values()], USES_A_TRANSACTION)) {
+      await table.transact(uses.flatMap(useWrites));
+      for (const { id } of uses) this.unsaved.delete(id);
+    }
   }
 
   /** What fails, as when another process counts the same note, waits for the next call. */

@@ -8,7 +8,7 @@ import { nodeKey, nodesOf, relationsOf } from './graph.js';
 import { LIVE_STATUSES, NOTE_KINDS, type Note, relationSchema } from './note.js';
 import type { NoteReach } from './note-store.js';
 
-const LATEST_NOTES = 1000;
+const LATEST_NOTES = 500;
 const SEARCHED_NOTES = 200;
 /** Episodes are many, and would crowd out the notes that say what things are. */
 const FILTER = { statuses: LIVE_STATUSES, kinds: NOTE_KINDS.filter((kind) => kind !== 'episode') };
