@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../collections.js';
 import { isPassage, type MemoryDocument, type Passage } from '../documents.js';
 import { bestFirst, type Ranked } from '../rank.js';
-import { type Effect, effectOf } from './effect.js';
+import { type Effect, effectsOf } from './effect.js';
 import { retractionsIn } from './retractions.js';
 
 /** What no longer holds yields to what does. */
@@ -18,10 +18,11 @@ export function withRetractions(
   changes: readonly MemoryDocument[],
   mayOffer: (passage: Passage) => boolean,
 ): readonly Ranked[] {
-  const documents = uniqueBy([...ranked.map(({ document }) => document), ...known, ...changes], ({ id }) => id);
+  const hits = ranked.map(({ document }) => document);
+  const documents = uniqueBy([...hits, ...known, ...changes], ({ id }) => id);
   const retractions = ranked.length > 0 ? retractionsIn(documents.filter(isPassage)) : [];
   if (retractions.length === 0) return ranked;
-  const effects = retractions.map(effectOf(documents));
+  const effects = effectsOf(retractions, documents, hits);
   const outdated = new Set(effects.flatMap((effect) => effect.outdated.map(({ id }) => id)));
   // The effects come earliest first, so a note keeps the time of the latest.
   const withdrawn = new Map(effects.flatMap(({ by, notes }) => notes.map(({ id }) => [id, by.at] as const)));

@@ -1,3 +1,4 @@
+import { unique } from '../../collections.js';
 import { isPassage, type MemoryDocument, neighbourId, type Passage } from '../documents.js';
 import { bearingOf } from './bearing.js';
 import { noteStates } from './of-notes.js';
@@ -15,25 +16,37 @@ export interface Effect {
 
 type TurnBefore = (passage: Passage) => Passage | undefined;
 
-export function effectOf(documents: readonly MemoryDocument[]): (retraction: Retraction) => Effect {
-  const entries = documents.map((document) => ({ document, terms: new Set(document.terms) }));
+/** The effects of those retractions, earliest first, that touch a hit or a retraction that a hit brings along. */
+export function effectsOf(
+  retractions: readonly Retraction[],
+  documents: readonly MemoryDocument[],
+  hits: readonly MemoryDocument[],
+): Effect[] {
+  const holders = holdersOf(new Set(retractions.flatMap(({ withdrawal }) => withdrawal.thing)), documents);
   const passages = new Map(documents.filter(isPassage).map((passage) => [passage.id, passage]));
   const turnBefore: TurnBefore = ({ id }) => passages.get(neighbourId(id, -1) ?? '');
-  return (retraction) => {
+  const inPlay = new Set(hits.map(({ id }) => id));
+  return retractions.flatMap((retraction) => {
     const { by, withdrawal } = retraction;
     const { thing, since } = withdrawal;
     // The echo of a scratched sentence, or its note, repeats only a part of it.
-    const needed = since === undefined ? thing.length : 1;
-    const named = entries
-      .filter(({ terms }) => thing.filter((term) => terms.has(term)).length >= needed)
-      .map(({ document }) => document)
+    const named = unique(thing.flatMap((term) => holders.get(term) ?? []))
+      .filter(({ terms }) => since !== undefined || thing.every((term) => terms.includes(term)))
       .filter(({ id, audience, at }) => id !== by.id && audience === by.audience && at >= (since ?? ''));
+    if (![by, ...named].some(({ id }) => inPlay.has(id))) return [];
+    inPlay.add(by.id);
     const notes = named.filter(
       ({ text, payload }) => payload.type === 'note' && noteStates(text, by.payload.speaker, withdrawal),
     );
     const concerned = named.filter(isPassage).filter((passage) => concerns(retraction, passage, turnBefore));
     return { by, notes, ...effectOnPassages(retraction, concerned, turnBefore) };
-  };
+  });
+}
+
+function holdersOf(wanted: ReadonlySet<string>, documents: readonly MemoryDocument[]): Map<string, MemoryDocument[]> {
+  const holders = new Map([...wanted].map((term): [string, MemoryDocument[]] => [term, []]));
+  for (const document of documents) for (const term of document.terms) holders.get(term)?.push(document);
+  return holders;
 }
 
 /** The speaker's own words, and the assistant's unless it is answering someone else. */
