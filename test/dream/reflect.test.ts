@@ -18,6 +18,7 @@ test('a revealed answer gives a fact and an episode, which is marked as a failur
           goal: 'revenue in May',
           action: 'summed amount',
           failure: 'gave 421050',
+          correction: 'needs a projector',
           result: 'see INVOICE_9',
           lesson: 'Divide amount by 100 for revenue.',
         },

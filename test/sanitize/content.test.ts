@@ -95,8 +95,9 @@ it("a space's policy keeps a category from then on", async () => {
   const somni = testSomni();
   const said = user('Ana Lima is ana@example.com');
   await somni.send(log([said]));
-  expect(await somni.ok('PATCH', '/v1/spaces/default', { keep: ['email'] })).toEqual({ minUsers: 2, keep: ['email'] });
-  expect(await somni.ok('PATCH', '/v1/spaces/default', { minUsers: 1 })).toEqual({ minUsers: 1, keep: ['email'] });
+  const policy = { minUsers: 2, keep: ['email'], dailyTokens: 5_000_000, dailyUsd: 10 };
+  expect(await somni.ok('PATCH', '/v1/spaces/default', { keep: ['email'] })).toEqual(policy);
+  expect(await somni.ok('PATCH', '/v1/spaces/default', { minUsers: 1 })).toEqual({ ...policy, minUsers: 1 });
   await somni.send(log([said, said]));
   expect(await textsOf(somni)).toEqual([expect.stringMatching(/^Ana Lima is \[email:/), said.text]);
   expect(await somni.get('/v1/spaces/other')).toEqual({ minUsers: 2, keep: [] });

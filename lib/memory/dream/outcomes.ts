@@ -68,10 +68,11 @@ function stanceOn(
     const isHeeded = calls.length > 0 && tryTrigger(note.trigger, calls).succeeded.length === 0;
     return success && isHeeded ? 'for' : undefined;
   }
-  if (!wasFollowed(note)) return undefined;
+  // An episode tells what once happened, and predicts nothing.
+  if (note.kind === 'episode' || !wasFollowed(note)) return undefined;
   if (success) return 'for';
-  // What someone wants, and what once happened, stay true when a task fails.
-  return note.kind === 'preference' || note.kind === 'episode' ? undefined : 'against';
+  // What someone wants stays true when a task fails.
+  return note.kind === 'preference' ? undefined : 'against';
 }
 
 function followedIn(replay: Replay, offered: number): (note: Note) => boolean {

@@ -2,7 +2,7 @@ import { compareText, unique, uniqueBy } from '../collections.js';
 import { canonicalJson } from '../json.js';
 import { type Citation, isLive, MAX_INLINE_EVIDENCE, type Note, TRUST_ORDER, type Trust } from '../notes/note.js';
 import { standingOf, withTests } from '../notes/standing.js';
-import { plural } from '../text.js';
+import { normalized, plural } from '../text.js';
 import type { VerifiedClaim } from './claim.js';
 import type { ChangeType } from './dream.js';
 import { phrasebookFor } from './miners/wording/phrasebook.js';
@@ -99,7 +99,8 @@ function wordingOf(note: Note, claim: VerifiedClaim, proposed: Draft): Partial<D
 }
 
 function withLesson(text: string, episode: Note['episode']): string {
-  return episode?.lesson ? text + phrasebookFor(text).lessonLead + episode.lesson : text;
+  const lesson = episode?.lesson ?? '';
+  return normalized(text).includes(normalized(lesson)) ? text : text + phrasebookFor(text).lessonLead + lesson;
 }
 
 export function isAsTrusted(source: Trust, as: Trust): boolean {

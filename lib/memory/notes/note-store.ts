@@ -65,7 +65,7 @@ export class NoteStore {
     return { items: await this.getMany(reach.tenant, ids), next: page.next };
   }
 
-  /** The writes, at most 32, that make `after` the present version. They fail if `before` is stale. */
+  /** The writes, at most 36, that make `after` the present version. They fail if `before` is stale. */
   writes(tenant: string, before: Row<Note> | undefined, after: Note): Write[] {
     const { id, kind, tags } = after;
     const moved = before && before.value.status !== after.status ? pointersOf(tenant, before.value) : [];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { uniqueBy } from '../../collections.js';
 
 /**
  * The parts of the model's answers. Limits and choices are stated in the schema, where a server can hold the model
@@ -6,6 +7,8 @@ import { z } from 'zod';
  */
 export const MAX_TEXT = 300;
 export const MAX_PHRASE = 120;
+
+const MOST_ITEMS = 50;
 
 export const sentence = z.string().meta({ maxLength: MAX_TEXT });
 export const phrase = z.string().meta({ maxLength: MAX_PHRASE });
@@ -18,10 +21,11 @@ export function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null>
   return schema.nullable().default(null);
 }
 
-/** A model that gives more than was asked for may give a few times as many. */
+/** Takes more items than were asked for, within reason, and an item that is repeated only once. */
 export function listOf<Item>(item: z.ZodType<Item>, maxItems: number): z.ZodType<Item[]> {
   return z
     .array(item)
-    .refine((items) => items.length <= 10 * maxItems)
+    .overwrite((items) => uniqueBy(items, (each) => JSON.stringify(each)))
+    .refine((items) => items.length <= MOST_ITEMS)
     .meta({ maxItems });
 }

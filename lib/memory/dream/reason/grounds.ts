@@ -52,11 +52,14 @@ export class Grounds {
     if (terms.length < 2 || /[?？]$/.test(text)) return 'It states nothing.';
     if (text.length >= MAX_TEXT) return 'It is too long for a note.';
     if (!this.knows(text, derived)) return 'It names a value that the evidence does not.';
-    if (terms.filter((term) => this.terms.has(term)).length < MIN_SHARE_GROUNDED * terms.length) {
-      return 'The evidence does not say what it says.';
-    }
+    if (!this.bearsOut(text)) return 'The evidence does not say what it says.';
     if (this.isPlanted(text)) return PLANTED;
     return poisonReason(text, 'user') && 'It reads as poison.';
+  }
+
+  bearsOut(text: string): boolean {
+    const terms = unique(gistOf(text));
+    return terms.filter((term) => this.terms.has(term)).length >= MIN_SHARE_GROUNDED * terms.length;
   }
 
   /** Whether every number, identifier and name in the text stands in the events. */

@@ -31,6 +31,7 @@ const NOTES_SHARE_OF_ROOM = 0.2;
 const LINES_SHARE_OF_ROOM = 0.7;
 const MAX_GOAL = 300;
 const MAX_ITEMS = 4;
+const CALLS_AN_ITEM = 4;
 /** After this many dreams have failed on a session, only a replay tries it again. */
 const MAX_FAILED_DREAMS = 3;
 
@@ -43,14 +44,12 @@ interface Reflection {
 /** Has the model read a session, part by part. Each part is committed with its place, so a later dream goes on from there. */
 export async function reflectOn(reasoner: Reasoner, waiting: SessionHead): Promise<void> {
   const { memory, journal, model } = reasoner;
-  const [replay] = (await replayAll(memory, waiting.skip ? [] : [waiting])).replays;
-  if (!replay)
-    return giveUp(
-      reasoner,
-      waiting,
-      'Its evidence is missing, or may no longer be made into notes.',
-      MAX_FAILED_DREAMS,
-    );
+  if (waiting.skip) {
+    const report = withSession(journal.dream, 'skipped', waiting.skip.reason);
+    return changeSessions(memory, journal, [waiting], (now) => ({ ...now, waiting: undefined }), { report });
+  }
+  const [replay] = (await replayAll(memory, [waiting])).replays;
+  if (!replay) return giveUp(reasoner, waiting, 'Its evidence is missing from storage.', MAX_FAILED_DREAMS);
   const { head } = replay;
   const { minUsers } = await memory.spaces.policy(journal.ref);
   const material = { fresh: [replay], all: [replay], calls: callsByTool([replay]), minUsers };
@@ -121,10 +120,12 @@ async function readPart(reasoner: Reasoner, what: Part): Promise<Answered<Propos
   const heading =
     isFirst || !goal ? 'Session:' : `A later part of a session that began with: ${shorten(goal.text, MAX_GOAL)}`;
   const { handles } = standing;
+  const items = itemsWorthAskingOf(part);
+  // The episode comes first: a model that has named the lesson writes better notes.
   const schema = z.object({
-    notes: listOf(statementSchema(handles), MAX_ITEMS),
-    ...(handles.length > 0 && { checks: listOf(noteCheckSchema(handles), MAX_ITEMS).default([]) }),
     ...(isLast && hasEpisode(replay) && { episode: z.preprocess((told) => told ?? {}, episodeSchema) }),
+    notes: listOf(statementSchema(handles), items),
+    ...(handles.length > 0 && { checks: listOf(noteCheckSchema(handles), items).default([]) }),
   }) as z.ZodType<Reflection>;
   const prompt = `${standing.text}${heading}\n${transcriptOf(replay, part)}`;
   const result = await reasoner.ask({ name: 'reflect', instructions: REFLECT, schema, prompt });
@@ -139,6 +140,15 @@ async function readPart(reasoner: Reasoner, what: Part): Promise<Answered<Propos
     episode ? judgeEpisode(episode, replay) : undefined,
   ];
   return { answer: proposals.filter(isDefined) };
+}
+
+/** A small model fills every place that it is given, so there are no more places than things that could be quoted. */
+function itemsWorthAskingOf(part: readonly Line[]): number {
+  const sentences = part.flatMap(({ event, text }) =>
+    ['user', 'outcome'].includes(trustOf(event)) ? (text.match(/[.!。！](?= |$)|[。！]/g) ?? []) : [],
+  );
+  const calls = part.filter(({ event }) => event.type === 'tool_call').length;
+  return Math.max(1, Math.min(MAX_ITEMS, sentences.length + Math.floor(calls / CALLS_AN_ITEM)));
 }
 
 /** The notes that came of the session, those that bear on what was said in it, and those that it was offered. */

@@ -2,20 +2,27 @@ export const REFLECT = `You keep an AI agent's long-term memory. You read one of
 
 Answer with these fields.
 
-notes: lasting knowledge that the session shows, above all what a correction or a revealed answer teaches.
-- quote: the words that show it, copied exactly from one line of the session.
-- kind: "fact" (a definition, or a quirk of the data or of a tool), "preference" (how this user always wants things done) or "procedure" (a way of working that succeeded).
+episode, if asked for: the goal, input, action, failure, correction and result in two to six words each, or null; and the lesson: what to do next time.
+
+notes: lasting knowledge that the session shows, above all what a correction or a verdict teaches.
+- quote: the words that show it, copied exactly from one line by the user, from the feedback or outcome, or from a result.
+- kind: "fact" (a definition, or a quirk of the data or of a tool), "preference" (how this user always wants things done) or "procedure" (a way of working that succeeded; quote its call).
 - text: one short sentence that stands alone, in the language of the quote. Leave words like "yesterday" as they are.
 - replaces: the standing note that this one makes untrue, or null.
 - relations: named things that the text links, as subject, predicate and object, if any.
-Leave out the task itself, its one-off values, the assistant's guesses, and what a standing note says already.
+Leave out the task itself, its answer, its one-off values, the assistant's guesses, and what a standing note says already.
 
 checks, if asked for: each standing note that this session says again ("supports") or shows to be wrong ("contradicts"), with the exact quote. Leave out the other notes.
 
-episode, if asked for: the goal, input, action, failure, correction and result in a few words each, or null, and the lesson: what to do next time.
+Two examples, from another agent.
 
-An example, from another agent.
 user: Book a room for the design review.
 call book: {"room":"Atlas"}
-user: No, Atlas has no projector. Reviews need one.
-{"notes":[{"quote":"Atlas has no projector","kind":"fact","text":"The room Atlas has no projector.","replaces":null,"relations":[]}],"episode":{"goal":"book a room","input":null,"action":"booked Atlas","failure":"no projector","correction":null,"result":null,"lesson":"Book a room with a projector for reviews."}}`;
+outcome (failure): Reviews need a room with a projector.
+{"episode":{"goal":"book a room","input":null,"action":"booked Atlas","failure":null,"correction":null,"result":null,"lesson":"For a review, book a room with a projector."},"notes":[{"quote":"Reviews need a room with a projector.","kind":"fact","text":"Reviews need a room with a projector.","replaces":null,"relations":[]}]}
+
+user: Is Atlas free at noon?
+call look_up: {"room":"Atlas"}
+result: free
+outcome (success):
+{"notes":[]}`;

@@ -47,7 +47,12 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
 
   const parts = EPISODE_PARTS.map((part) => [part, oneLine(told[part] ?? '')] as const);
   const isSound = ([part, text]: (typeof parts)[number]): boolean =>
-    part === 'lesson' || (text !== '' && text.length < MAX_PHRASE && grounds.knows(text) && !grounds.isPlanted(text));
+    part === 'lesson' ||
+    (text !== '' &&
+      text.length < MAX_PHRASE &&
+      grounds.knows(text) &&
+      grounds.bearsOut(text) &&
+      !grounds.isPlanted(text));
   return {
     claims: [
       {
