@@ -67,6 +67,7 @@ test("a session counts once, however often it is dreamed, and a user's word outl
 
   await run(`${query} AND 1`, outcome(false));
   expect(await somni.notes({ status: 'disputed' })).toMatchObject([{ record: { contradicted: 2 } }]);
+  expect((await somni.inject('Are trials excluded?')).context).toContain('[outdated] user: Remember that active');
   await somni.learn(
     logbook()([user('Remember that active customers exclude trials.'), user('I mean it.')], {
       session: 'again',

@@ -4,7 +4,7 @@ import { always, fact, handleOf, refusalsOf, saidIn, somniWithModel } from '../s
 
 const inCents = [
   user('What was the revenue in May?'),
-  works(...sql('SELECT sum(amount) FROM orders'), '421050'),
+  works(...sql('SELECT sum(orders.amount) FROM orders'), '421050'),
   assistant('421050'),
   outcome(false, { expected: '4210.50' }),
 ];
@@ -26,10 +26,7 @@ test('a revealed answer gives a fact and an episode, which is marked as a failur
     },
     { env: { SOMNI_MODEL_PRICE: '2,10' } },
   );
-  const session = inCents.map((step) =>
-    Array.isArray(step) ? works(...sql('SELECT sum(orders.amount) FROM orders'), '421050') : step,
-  );
-  const { usage, model } = await somni.learn(logbook()(session));
+  const { usage, model } = await somni.learn(logbook()(inCents));
 
   expect(await somni.notes({ kind: 'fact' })).toMatchObject([
     { status: 'hypothesis', trust: 'outcome', model: 'openai:scripted', evidence: [{ event: 'e4', quote: '4210.50' }] },
@@ -43,6 +40,15 @@ test('a revealed answer gives a fact and an episode, which is marked as a failur
   expect(usage.costUsd).toBeCloseTo((2 * (usage.tokens - usage.outputTokens) + 10 * usage.outputTokens) / 1e6, 8);
   expect(usage.costUsd).toBeGreaterThan(0);
   expect(await somni.dream()).toMatchObject({ counts: {}, usage: { modelCalls: 0, tokens: 0, costUsd: 0 } });
+});
+
+test('a fact or a lesson that only repeats the revealed answer is refused', async () => {
+  const answer = 'The right answer: 4210.50';
+  const somni = await somniWithModel({
+    reflect: () => ({ notes: [fact(answer, answer)], episode: { lesson: answer } }),
+  });
+  const { reasons } = await somni.learn(logbook()(inCents));
+  expect(reasons).toEqual([{ about: 'refused', reason: 'It only repeats the task or its answer.', count: 2 }]);
 });
 
 const mixed = [

@@ -35,10 +35,10 @@ export function apiClient(fetchPath, key) {
   const get = (path, query = {}) => ok('GET', `${path}?${new URLSearchParams(query)}`);
   const post = (path, body) => ok('POST', path, body);
   const finished = async (id) => {
-    for (;;) {
+    for (let pauseMs = 5; ; pauseMs = Math.min(1000, 1.05 * pauseMs)) {
       const dream = await get(`/v1/dreams/${id}`);
       if (dream.state === 'done' || dream.state === 'failed') return dream;
-      await sleep(5);
+      await sleep(pauseMs);
     }
   };
   const send = (...logs) => post('/v1/logs', logs);

@@ -30,5 +30,5 @@ export function outdatedWrites(tenant: string, before: Note | undefined, after: 
 function isWithdrawn({ kind, status, merged, evidence, validTo }: Note): boolean {
   if (kind !== 'fact' && kind !== 'preference') return false;
   if (status === 'expired') return evidence.some(({ stance, at }) => stance === 'against' && at === validTo);
-  return (status === 'superseded' && !merged) || status === 'revoked';
+  return (status === 'superseded' && !merged) || status === 'revoked' || status === 'disputed';
 }

@@ -121,11 +121,10 @@ async function readPart(reasoner: Reasoner, what: Part): Promise<Answered<Propos
     isFirst || !goal ? 'Session:' : `A later part of a session that began with: ${shorten(goal.text, MAX_GOAL)}`;
   const { handles } = standing;
   const items = itemsWorthAskingOf(part);
-  // The episode comes first: a model that has named the lesson writes better notes.
   const schema = z.object({
-    ...(isLast && hasEpisode(replay) && { episode: z.preprocess((told) => told ?? {}, episodeSchema) }),
     notes: listOf(statementSchema(handles), items),
     ...(handles.length > 0 && { checks: listOf(noteCheckSchema(handles), items).default([]) }),
+    ...(isLast && hasEpisode(replay) && { episode: z.preprocess((told) => told ?? {}, episodeSchema) }),
   }) as z.ZodType<Reflection>;
   const prompt = `${standing.text}${heading}\n${transcriptOf(replay, part)}`;
   const result = await reasoner.ask({ name: 'reflect', instructions: REFLECT, schema, prompt });

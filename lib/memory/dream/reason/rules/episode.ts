@@ -3,22 +3,26 @@ import { isDefined } from '../../../collections.js';
 import { EPISODE_PARTS } from '../../../notes/note.js';
 import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine, shorten } from '../../../text.js';
-import { gistOf, sharedTerms } from '../../likeness.js';
 import { attemptOf, isRemarkable, MAX_GOAL } from '../../miners/episodes.js';
 import { phrasebookFor } from '../../miners/wording/phrasebook.js';
 import type { Replay } from '../../replay.js';
-import { MAX_PHRASE, orNull, phrase, sentence } from '../fields.js';
+import { MAX_TEXT, orNull, sentence } from '../fields.js';
 import { Grounds } from '../grounds.js';
 import type { Proposal } from '../proposal.js';
+import { ONLY_THE_TASK, onlyRepeatsTask } from './reading.js';
 
+const MAX_PART = 60;
+const part = orNull(z.string().meta({ maxLength: MAX_PART }));
+
+/** The lesson is first, before a small model has wandered off in the rest. */
 export const episodeSchema = z.object({
-  goal: orNull(phrase),
-  input: orNull(phrase),
-  action: orNull(phrase),
-  failure: orNull(phrase),
-  correction: orNull(phrase),
-  result: orNull(phrase),
   lesson: orNull(sentence),
+  goal: part,
+  input: part,
+  action: part,
+  failure: part,
+  correction: part,
+  result: part,
 });
 
 /** A success with no failed call, correction or mark teaches nothing by itself. */
@@ -42,14 +46,15 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
   const grounds = new Grounds(replay.events);
   const refused = grounds.faultOf(lesson);
   if (refused) return { refused };
-  if (sharedTerms(lesson, goal.text).length === new Set(gistOf(lesson)).size)
-    return { refused: 'Its lesson only repeats the task.' };
+  if (onlyRepeatsTask(lesson, replay)) return { refused: ONLY_THE_TASK };
 
-  const parts = EPISODE_PARTS.map((part) => [part, oneLine(told[part] ?? '')] as const);
-  const isSound = ([part, text]: (typeof parts)[number]): boolean =>
-    part === 'lesson' ||
+  const parts = EPISODE_PARTS.map((name) => [name, oneLine(told[name] ?? '')] as const);
+  // A part of exactly the limit was cut off by a server that enforces it.
+  const isSound = ([name, text]: (typeof parts)[number]): boolean =>
+    name === 'lesson' ||
     (text !== '' &&
-      text.length < MAX_PHRASE &&
+      text.length !== MAX_PART &&
+      text.length < MAX_TEXT &&
       grounds.knows(text) &&
       grounds.bearsOut(text) &&
       !grounds.isPlanted(text));

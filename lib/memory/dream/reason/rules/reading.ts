@@ -1,4 +1,6 @@
-import type { EvidenceEvent } from '../../../sanitize/evidence.js';
+import { type EvidenceEvent, isType } from '../../../sanitize/evidence.js';
+import { gistOf } from '../../likeness.js';
+import { goalOf } from '../../miners/session-story.js';
 import type { Replay } from '../../replay.js';
 import type { Grounds } from '../grounds.js';
 import type { StandingNotes } from '../standing-notes.js';
@@ -14,3 +16,11 @@ export interface Reading {
 
 export const UNKNOWN_NOTE = 'It names a note that the model was not shown.';
 export const OWN_WORDS = "It rests on nothing but the assistant's own words.";
+export const ONLY_THE_TASK = 'It only repeats the task or its answer.';
+
+/** The miners' episode already holds those. */
+export function onlyRepeatsTask(text: string, replay: Replay): boolean {
+  const answers = replay.events.filter(isType('outcome')).map(({ expected }) => expected);
+  const told = new Set(gistOf(`${goalOf(replay)?.text} ${answers.join(' ')} right correct answer result`));
+  return gistOf(text).every((term) => told.has(term));
+}

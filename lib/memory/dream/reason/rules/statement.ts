@@ -13,7 +13,7 @@ import { listOf, oneOf, orNull, phrase, sentence } from '../fields.js';
 import { PLANTED, readsAsInstruction } from '../grounds.js';
 import type { Proposal } from '../proposal.js';
 import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
-import { OWN_WORDS, type Reading, UNKNOWN_NOTE } from './reading.js';
+import { ONLY_THE_TASK, OWN_WORDS, onlyRepeatsTask, type Reading, UNKNOWN_NOTE } from './reading.js';
 
 const KINDS = ['fact', 'preference', 'procedure'] as const;
 /** What is said to be a user's word must be mostly that. */
@@ -81,6 +81,7 @@ export function faultOfSource(kind: Statement['kind'], text: string, quoted: Quo
   if (kind === 'procedure')
     return trust === 'outcome' && sharedTerms(text, said).length >= 2 ? undefined : faultOfPath(text, quoted);
   if (trust === 'assistant') return OWN_WORDS;
+  if (onlyRepeatsTask(text, quoted.replay)) return ONLY_THE_TASK;
   if (trust === 'tool' && readsAsInstruction(text) && !('error' in event && event.error)) return PLANTED;
   return undefined;
 }
