@@ -51,6 +51,13 @@ test('a fact or a lesson that only repeats the revealed answer is refused', asyn
   expect(reasons).toEqual([{ about: 'refused', reason: 'It only repeats the task or its answer.', count: 2 }]);
 });
 
+test("a failed session's query is never offered as its lesson", async () => {
+  const query = "SELECT sum(amount) FROM orders WHERE month = 'May' AND kind = 'sale'";
+  const somni = await somniWithModel({ reflect: () => ({ episode: { lesson: `Next time use ${query}` } }) });
+  const report = await somni.learn(logbook()([inCents[0], works(...sql(query), '421050'), inCents[3]]));
+  expect(refusalsOf(report)).toEqual(['Its lesson offers the path that failed.']);
+});
+
 const mixed = [
   user('Export the orders. Are refunds counted separately?'),
   fails('export', { format: 'xlsx_v2' }, 'Export timed out.'),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { isDefined } from '../../../collections.js';
+import { isDefined, uniqueBy } from '../../../collections.js';
 import { EPISODE_PARTS } from '../../../notes/note.js';
 import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine, shorten } from '../../../text.js';
+import { gistOf, sharedTerms } from '../../likeness.js';
 import { attemptOf, isRemarkable, MAX_GOAL } from '../../miners/episodes.js';
 import { phrasebookFor } from '../../miners/wording/phrasebook.js';
 import type { Replay } from '../../replay.js';
@@ -12,6 +13,9 @@ import type { Proposal } from '../proposal.js';
 import { ONLY_THE_TASK, onlyRepeatsTask } from './reading.js';
 
 const MAX_PART = 60;
+/** A lesson with this share of a call's words, and this many at least, spells the call out. */
+const SHARE_OF_A_CALL = 0.8;
+const WORDS_OF_A_CALL = 5;
 const part = orNull(z.string().meta({ maxLength: MAX_PART }));
 
 /** The lesson is first, before a small model has wandered off in the rest. */
@@ -47,6 +51,7 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
   const refused = grounds.faultOf(lesson);
   if (refused) return { refused };
   if (onlyRepeatsTask(lesson, replay)) return { refused: ONLY_THE_TASK };
+  if (!success && repeatsLastCall(lesson, replay)) return { refused: 'Its lesson offers the path that failed.' };
 
   const parts = EPISODE_PARTS.map((name) => [name, oneLine(told[name] ?? '')] as const);
   // A part of exactly the limit was cut off by a server that enforces it.
@@ -67,8 +72,20 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
         text: phrasebookFor(goal.text).episode({ goal: shorten(goal.text, MAX_GOAL), failed: !success }),
         trust: 'outcome',
         evidence: [goal, ending, remark].filter(isDefined).map((event) => replay.cite(event, wordsOf(event))),
-        episode: Object.fromEntries(parts.filter(isSound)),
+        episode: Object.fromEntries(uniqueBy(parts.filter(isSound), ([, text]) => text)),
       },
     ],
   };
+}
+
+/** A small model takes the query that gave a wrong answer, and tells the next session to use it. */
+function repeatsLastCall(lesson: string, { calls }: Replay): boolean {
+  const input =
+    calls
+      .at(-1)
+      ?.fields.map(({ value }) => value)
+      .join(' ') ?? '';
+  const shared = sharedTerms(lesson, input).length;
+  const fewer = Math.min(new Set(gistOf(input)).size, new Set(gistOf(lesson)).size);
+  return shared >= Math.max(WORDS_OF_A_CALL, SHARE_OF_A_CALL * fewer);
 }
