@@ -13,7 +13,7 @@ import { withClaims, withSession } from '../report.js';
 import { replayAll } from '../window.js';
 import { listOf } from './fields.js';
 import { Grounds } from './grounds.js';
-import { REFLECT } from './prompts/reflect.js';
+import { REFLECT, REFLECT_CUE } from './prompts/reflect.js';
 import { commitProposals, type Proposal } from './proposal.js';
 import { changeSessions, placeIn } from './queue.js';
 import { trustOf } from './quotes.js';
@@ -126,7 +126,7 @@ async function readPart(reasoner: Reasoner, what: Part): Promise<Answered<Propos
     ...(handles.length > 0 && { checks: listOf(noteCheckSchema(handles), items).default([]) }),
     ...(isLast && hasEpisode(replay) && { episode: z.preprocess((told) => told ?? {}, episodeSchema) }),
   }) as z.ZodType<Reflection>;
-  const prompt = `${standing.text}${heading}\n${transcriptOf(replay, part)}`;
+  const prompt = `${standing.text}${heading}\n${transcriptOf(replay, part)}\n\n${REFLECT_CUE}`;
   const result = await reasoner.ask({ name: 'reflect', instructions: REFLECT, schema, prompt });
   if ('failure' in result) return result;
 

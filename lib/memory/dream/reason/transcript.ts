@@ -41,17 +41,13 @@ export function transcriptOf(replay: Replay, lines: readonly Line[]): string {
 
 /** Every piece is one line, so that nothing in a log can pose as another speaker. */
 function piecesOf(event: EvidenceEvent): string[] {
-  if (event.type === 'outcome') {
-    const pieces = splitText(event.text ?? '').map(oneLine);
-    return [
-      ...pieces,
-      ...(event.expected ? [`The right answer: ${abridged(event.expected)}`] : pieces.length > 0 ? [] : ['']),
-    ];
-  }
-  if (event.type === 'tool_call' || event.type === 'tool_result' || event.type === 'state')
+  if (event.type === 'tool_call' || event.type === 'tool_result' || event.type === 'state') {
     return [abridged(wordsOf(event))];
-  const pieces = splitText(event.text ?? '').map(oneLine);
-  return pieces.length === 0 && event.type === 'feedback' ? [''] : pieces;
+  }
+  // The answer goes before the verdict, which teaches more: a small model quotes what it read last.
+  const answer = event.type === 'outcome' && event.expected ? [`The right answer: ${abridged(event.expected)}`] : [];
+  const pieces = [...answer, ...splitText(event.text ?? '').map(oneLine)];
+  return pieces.length === 0 && (event.type === 'outcome' || event.type === 'feedback') ? [''] : pieces;
 }
 
 function abridged(text: string): string {
