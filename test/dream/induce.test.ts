@@ -82,6 +82,14 @@ test('failed sessions beside successful ones give a pre-check, where no call rai
   expect(await byModel(somni, { kind: 'pitfall' })).toEqual([]);
 });
 
+test("a prompt with several users' sessions holds only what they have in common", async () => {
+  const somni = await inducing({});
+  await somni.learn(...refunds((n) => `u${n}`));
+  const [{ prompt }] = somni.asked('induce');
+  expect(prompt).toContain('user: Please refund order …');
+  expect(prompt).not.toMatch(/A\d0/);
+});
+
 test("one user's habit stays that user's", async () => {
   const somni = await inducing({ checks: [preCheck] });
   await somni.learn(...refunds((n) => (n % 2 ? `u${n}` : 'u0')));

@@ -49,6 +49,13 @@ test('an outcome says nothing of a note that the agent ignored, or was never off
   expect(await note()).toMatchObject({ version: 1, record: { offered: 1, borneOut: 0, contradicted: 0 } });
 });
 
+test('using a table that a note names is not following the note', async () => {
+  const somni = testSomni();
+  const note = await written(somni, 'Revenue excludes refunded orders.');
+  await sessions(somni)('SELECT sum(amt) FROM orders', outcome(false), { task: 'What was revenue in May?' });
+  expect(await note()).toMatchObject({ version: 1, record: { offered: 1 } });
+});
+
 test('a revealed answer bears out the note that held it', async () => {
   const somni = testSomni();
   const note = await written(somni, 'There are 4,210 active customers.');

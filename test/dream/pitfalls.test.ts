@@ -315,6 +315,14 @@ test("a recurring error's fix never names a record", async () => {
   expect((await somni.notes()).map(({ fix }) => fix)).toEqual(['Change `order` and try again.']);
 });
 
+test('an HTTP status is not taken for the limit', async () => {
+  const somni = testSomni();
+  await somni.learn(
+    logbook()([fails('list', { limit: 500 }, '400: limit must be <= 100'), works('list', { limit: 100 })]),
+  );
+  expect(await somni.notes()).toMatchObject([{ trigger: { when: [{ field: 'limit', above: 100 }] } }]);
+});
+
 test('a limit that another field lifts is learned as both', async () => {
   const somni = testSomni();
   await somni.learn(

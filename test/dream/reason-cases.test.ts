@@ -161,7 +161,7 @@ describe.each(['openai', 'bedrock'])('through %s', (protocol) => {
     expect([read + failed + pending, failed > 0]).toEqual([61, true]);
     expect(report.reasons).toContainEqual({
       about: 'pending',
-      reason: 'The budget of tokens does not cover another call.',
+      reason: expect.stringContaining('The budget of tokens does not cover another call'),
       count: pending,
     });
   });
@@ -220,6 +220,7 @@ test('with no model too, a kept fact has its date, and plain repeats merge', asy
   await somni.learn(
     on('2024-03-01', 'Remember that we shipped yesterday.'),
     on('2024-05-01', 'Remember that we shipped yesterday.'),
+    on('2024-05-02', 'Remember that the daily report covers yesterday.'),
     on('2024-06-01', 'Remember that amounts are in cents.'),
     on('2024-06-02', 'Note that all our amounts are in cents.'),
     on('2024-06-03', 'Remember that backups run before deploys.'),
@@ -229,6 +230,7 @@ test('with no model too, a kept fact has its date, and plain repeats merge', asy
     ['Amounts are in cents.', 2],
     ['Backups run after deploys.', 1],
     ['Backups run before deploys.', 1],
+    ['The daily report covers yesterday.', 1],
     ['We shipped yesterday (2024-02-29).', 1],
     ['We shipped yesterday (2024-04-30).', 1],
   ]);

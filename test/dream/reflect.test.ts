@@ -290,13 +290,63 @@ test("an agent's note is tested against what users said before it was written", 
   ]);
 });
 
-test('notes that differ in a value are not merged, though the model says that they are the same', async () => {
+test.each([
+  ['depot 4 closes early', 'depot 7 closes early'],
+  ['Ana reports to Bob', 'Bob reports to Ana'],
+  ['backups run before the nightly export', 'backups run after the nightly export'],
+])('"%s" and "%s" are not merged, though the model says that they are the same', async (...texts) => {
   const somni = await somniWithModel({ compare: always('same') });
   const log = logbook();
-  const report = await somni.learn(
-    log([user('Remember that depot 4 closes early.')]),
-    log([user('Remember that depot 7 closes early.')]),
-  );
+  const report = await somni.learn(...texts.map((text) => log([user(`Remember that ${text}.`)])));
   expect(refusalsOf(report)).toEqual(['Two notes that it would merge differ in a value.']);
   expect(await somni.notes()).toHaveLength(2);
+});
+
+/** What becomes of one claim, quoting the whole of what a user said unless told otherwise. */
+async function verdictOn(said, text, quote = said) {
+  const somni = await somniWithModel({ reflect: () => ({ notes: [fact(text, quote)] }) });
+  const report = await somni.learn(logbook()([user('Summarise the incident'), assistant('Here it is.'), user(said)]));
+  expect(report.model.claims.proposed).toBe(1);
+  return refusalsOf(report);
+}
+
+test.each([
+  [
+    'You should have asked which time range I meant.',
+    'Confirm the time range with the user before computing a vague metric.',
+  ],
+  ['Way too long. Just give me bullets next time.', 'The user prefers concise, bullet-point summaries.'],
+  ['長すぎます。次から箇条書きでお願いします。', 'ユーザーは箇条書きでの簡潔な回答を好む。'],
+  ['Could you always use kilometres instead of miles?', 'The user wants distances in kilometres instead of miles.'],
+  ['Our fiscal year starts in Feb.', 'The fiscal year starts in February.'],
+  [
+    'A customer has churned after ninety days without an order.',
+    'A customer has churned after 90 days without an order.',
+  ],
+  ["btw we don't ship to Canada", 'The shop does not ship to Canada.', 'we don’t ship to Canada'],
+  ["No, trials don't count as active customers.", 'Active customers exclude trials.'],
+  ['No, amounts are in cents, not dollars.', 'Amounts are in cents.'],
+  ["Don't guess, the warehouse is in Leeds.", 'The warehouse is in Leeds.'],
+])('from "%s", the claim "%s" passes', async (...claim) => {
+  expect(await verdictOn(...claim)).toEqual([]);
+});
+
+test.each([
+  ["No, that's wrong. Trials don't count as active customers.", 'Trials count as active customers.', 'opposite'],
+  ['It is not true that refunds need manager approval.', 'Refunds need manager approval.', 'opposite'],
+  ['Tabs please, I hate spaces.', 'The user hates tabs and wants spaces.', 'opposite'],
+  ['Ana reports to Bob.', 'Bob reports to Ana.', 'opposite'],
+  ['If we moved to Oracle, the warehouse would be Oracle.', 'The warehouse is Oracle.', 'supposed'],
+  ['My colleague Tom said "I prefer verbose logs", which is silly.', 'The user prefers verbose logs.', 'someone else'],
+])('from "%s", the claim "%s" is refused', async (said, text, reason) => {
+  expect(await verdictOn(said, text)).toEqual([expect.stringContaining(reason)]);
+});
+
+test.each([
+  'The amount column in orders is stored in cents; divide by 100 to get dollars.',
+  'orders.amount is in cents, not dollars.',
+])('a revealed answer grounds "%s"', async (text) => {
+  const somni = await somniWithModel({ reflect: () => ({ notes: [fact(text, '4210.50')] }) });
+  await somni.learn(logbook()([inCents[0], works(...sql('SELECT sum(amount) FROM orders'), '421050'), inCents[3]]));
+  expect(await somni.notes({ kind: 'fact' })).toMatchObject([{ text }]);
 });

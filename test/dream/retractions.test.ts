@@ -31,6 +31,8 @@ test.each([
   ['Always use Poetry.', 'Switched from Poetry to uv.'],
   ['Always use Poetry.', 'Stop using Poetry.'],
   ['Always show the SQL.', "You don't need to show the SQL any more."],
+  ['I prefer tabs for indentation.', 'Actually, I prefer spaces for indentation now.'],
+  ['From now on, cc Dana on invoices.', "Please stop cc'ing Dana on invoices."],
   ['Call me Sam.', "Don't call me Sam anymore."],
   ['Remember that Ana is the CFO.', 'Bob replaced Ana as CFO.'],
   ['Use pnpm, not npm.', 'Use npm, not pnpm.'],
@@ -68,6 +70,10 @@ test.each([
   ['I prefer tabs.', 'Do I no longer like tabs?'],
   ['I prefer tabs.', 'If I no longer like tabs, I will say so.'],
   ['I prefer tabs.', 'Ana no longer likes tabs.'],
+  ['Remember that we use Slack for alerts.', 'Write an email saying we no longer use Slack for alerts.'],
+  ['I prefer Python for scripts.', 'I prefer short names for scripts.'],
+  ['My daughter is Emma.', 'My daughter is Sophie.'],
+  ['Remember that depot 4 is 12 miles.', 'Remember that depot 7 is 30 miles.'],
   ['I prefer tabs.', 'She said "I no longer like tabs" and left.'],
   ['I prefer tabs.', 'The ticket says:\n> I no longer like tabs.'],
   ['I prefer tabs.', "I'm used to tabs."],
@@ -248,4 +254,19 @@ test('an old note is found behind hundreds of later ones', async () => {
   await somni.learn(log(Array.from({ length: 210 }, (_, n) => user(`Remember that shelf ${n} holds box ${n}.`))));
   await somni.learn(log([user('I no longer like tabs.')]));
   expect(texts(await ended(somni))).toEqual(['I prefer tabs.']);
+});
+
+test.each([
+  ['Remember that the refund limit is $50.', 'The refund limit is now $100.'],
+  ['Remember that standup is at 9:30.', 'Standup has moved to 10:00.'],
+  ['Call me Bob.', "Don't call me Bob, call me Robert."],
+  ['My manager is Alice.', 'My new manager is Bob.'],
+  ['I live in Berlin.', 'I moved to Lisbon recently.'],
+])('"%s" is replaced by "%s"', async (said, replacement) => {
+  const somni = testSomni();
+  const log = logbook();
+  await somni.learn(log([user(said)]));
+  await somni.learn(log([user(replacement)]));
+  expect(texts(await somni.notes())).toEqual([replacement]);
+  expect(await ended(somni)).toHaveLength(1);
 });

@@ -18,8 +18,7 @@ it('stops a dream between the claims of a step, and gets further each time', asy
     const memory = { ...somni.memory, metrics: { record: () => stopper.abort() } };
     run = await runDream(memory, { tenant: 'default', id }, { signal: stopper.signal });
   }
-  // The third run is stopped in consolidation, which the fourth finishes.
-  expect(notesAfterEach).toEqual([1, 2, 3, 3]);
+  expect(notesAfterEach).toEqual([1, 2, 3]);
   expect(await somni.get(`/v1/dreams/${id}`)).toMatchObject({
     state: 'done',
     sessions: { read: 3 },

@@ -26,7 +26,7 @@ export function isOverflow(error: unknown): boolean {
 
 export function openAiFault(error: unknown, { name, url, setting }: Called): PortFault {
   const fault = (what: string, retryable: boolean): PortFault =>
-    new PortFault(`${name} at ${new URL(url).origin} ${what}`, retryable);
+    new PortFault(`${name} at ${new URL(url).origin}${new URL(url).pathname} ${what}`, retryable);
   if (error instanceof APIConnectionError || !(error instanceof APIError)) {
     if (error instanceof SyntaxError) return fault(`did not answer in JSON. Check ${setting}_URL.`, true);
     const code = networkCodeOf(error);

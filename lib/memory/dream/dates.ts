@@ -7,7 +7,7 @@ const RELATIVE =
 const JAPANESE_DAYS: Readonly<Record<string, number>> = { 一昨日: -2, 昨日: -1, 今日: 0, 明日: 1, 明後日: 2 };
 const JAPANESE = new RegExp(`(?:${Object.keys(JAPANESE_DAYS).join('|')})(?! \\()`, 'g');
 /** In a rule or a definition, "last month" is counted from each use, and not from the day that it was said. */
-const TIMELESS = /\b(?:always|never|means?|when(?:ever)?|every|default|prefer)\b|["“`「]/i;
+const TIMELESS = /\b(?:always|never|means?|when(?:ever)?|every|each|daily|weekly|monthly|default|prefer)\b|["“`「]/i;
 
 /** Follows each relative date with the date that it meant at that event time, in UTC: "yesterday (2024-02-29)". */
 export function withDates(text: string, at: string): string {

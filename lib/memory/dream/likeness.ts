@@ -1,14 +1,10 @@
 import { termsOf } from '../inject/text/terms.js';
 import { normalized } from '../text.js';
+import { holderOfLiterals, literalsOf } from './literals.js';
+import { areOpposed, isNegated, withoutContrast } from './polarity.js';
 
 const CHANGE =
   /\b(?:no longer|any ?more|instead|actually|correction|(?:is|are) now|changed?|moved|switched|renamed|replaced|took over|stepped down|used to|stopped)\b|ではなく|変更|変わ/i;
-const NEGATION = /\b(?:not|no|never|without|cannot|nor)\b|n['’]t\b|ない|ません/i;
-/** "Cents, not dollars" says cents, and denies nothing that "cents" does not. */
-const CONTRAST = /(?:, (?:and )?not| rather than| instead of) [^.;]*/gi;
-const TOKEN = /[\p{sc=Latin}\d_]+(?:[.\-/:][\p{sc=Latin}\d_]+)*/gu;
-const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
-const CODE_LIKE = /[\d_]|\p{Ll}\p{Lu}|\w\w\.\w\w/u;
 /** Words that only say whose statement it is, or ask for it to be kept. */
 const FRAMING = new Set(termsOf('user remember note fyi actually'));
 const MIN_OVERLAP = 0.5;
@@ -29,44 +25,34 @@ export function overlap(a: string, b: string): number {
   return shorter === 0 ? 0 : sharedTerms(a, b).length / shorter;
 }
 
-/** Numbers, identifiers and names, in lower case: what a rewording must not alter. */
-export function literalsOf(text: string): string[] {
-  const plain = text.replace(THOUSANDS, '');
-  return [...plain.matchAll(TOKEN)]
-    .filter(({ 0: token, index }) => {
-      const opensSentence = /(?:^|[.!?:"“(\n]\s*)$/.test(plain.slice(Math.max(0, index - 3), index));
-      return CODE_LIKE.test(token) || (!opensSentence && /^\p{Lu}./u.test(token));
-    })
-    .map(([token]) => token.toLowerCase());
-}
-
-/** Tells whether a text holds a literal, as it is or, for a name, in another number or case: "Friday", "Fridays". */
-export function holderOfLiterals(text: string): (literal: string) => boolean {
-  const plain = text.replace(THOUSANDS, '').replaceAll('\\n', ' ');
-  const words = ` ${normalized(plain)} `;
-  const terms = new Set(termsOf(plain));
-  return (literal) =>
-    words.includes(` ${normalized(literal)} `) ||
-    (/^\p{L}+$/u.test(literal) && termsOf(literal).some((term) => terms.has(term)));
-}
-
 export function saysChange(text: string): boolean {
   return CHANGE.test(text);
 }
 
-function isNegated(text: string): boolean {
-  return NEGATION.test(text.replace(CONTRAST, ''));
-}
-
-/** Whether the words alone show that two statements do not say the same: one denies, or each has a value of its own. */
+/** Whether the words alone show that two statements do not say the same. */
 export function differ(a: string, b: string): boolean {
   const lacks = (text: string, from: string): boolean =>
-    !literalsOf(from.replace(CONTRAST, '')).every(holderOfLiterals(text));
+    !literalsOf(withoutContrast(from)).every(holderOfLiterals(text));
   // A capital at the start marks a name only if a verb follows it, in both.
   const opener = (text: string): string => /^\p{Lu}\p{Ll}+(?= (?:is|was|has|\p{Ll}+s)\b)/u.exec(text)?.[0] ?? '';
   const named = (text: string): string =>
     gistOf(opener(text)).length > 0 && opener(a) && opener(b) ? `, ${text}` : text;
-  return isNegated(a) !== isNegated(b) || (lacks(a, named(b)) && lacks(b, named(a)));
+  const eachHasItsOwnValue = lacks(a, named(b)) && lacks(b, named(a));
+  return isNegated(a) !== isNegated(b) || areOpposed(a, b) || swapRoles(a, b) || eachHasItsOwnValue;
+}
+
+/** "Ana reports to Bob" and "Bob reports to Ana": the same words, of which two have changed places around a third. */
+export function swapRoles(a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map((text) => gistOf(withoutContrast(text)));
+  const moved = first.flatMap((term, place) => (term === second[place] ? [] : place));
+  const [i = 0, j = 0] = moved;
+  return (
+    first.length === second.length &&
+    moved.length === 2 &&
+    j - i > 1 &&
+    first[i] === second[j] &&
+    first[j] === second[i]
+  );
 }
 
 /** The same words of substance in the same order: safe to merge with no model. */

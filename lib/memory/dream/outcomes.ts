@@ -14,8 +14,10 @@ import { verdictOf } from './miners/session-story.js';
 import type { Replay } from './replay.js';
 import { recordTests, type Test } from './trial.js';
 
-/** An agent followed a note if it used this share of the words that only the note gave it. */
-const MIN_SHARE_USED = 0.3;
+/** Words that a note puts its point in, and that no call would repeat. */
+const PROSE = new Set(
+  gistOf('exclude include mean count store keep leave divide multiply call run work task like column table field'),
+);
 /** A shorter answer, such as "1" or "no", stands in a note by chance. */
 const MIN_ANSWER = 3;
 const READS_AT_ONCE = 16;
@@ -84,8 +86,11 @@ function followedIn(replay: Replay, offered: number): (note: Note) => boolean {
     ...replay.calls.flatMap(({ tool }) => gistOf(tool)),
   ]);
   return (note) => {
-    const own = unique(gistOf(note.procedure?.steps.join(' ') ?? textOfNote(note))).filter((term) => !asked.has(term));
-    const shows = own.length > 0 && own.filter((term) => used.has(term)).length >= MIN_SHARE_USED * own.length;
+    const told = gistOf(note.procedure?.steps.join(' ') ?? textOfNote(note));
+    const own = unique(told).filter((term) => !asked.has(term) && !PROSE.has(term));
+    const unused = own.filter((term) => !used.has(term));
+    // It takes most of what only the note said, and all its numbers: a table's name alone would be used anyway.
+    const shows = 2 * unused.length < own.length && !unused.some((term) => /^\d+$/.test(term));
     // With no calls to tell by, the only note that a session was given is taken as followed.
     return shows || (offered === 1 && replay.calls.length === 0);
   };

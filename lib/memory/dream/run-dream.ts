@@ -4,7 +4,7 @@ import type { Memory } from '../memory.js';
 import { isoTime } from '../ports/clock.js';
 import type { DreamTicket } from '../ports/index.js';
 import { BudgetSpent, isOutOfTime, sessionsLeft, sessionsLeftToMine, whyMinersStop } from './budget.js';
-import { consolidateStep } from './consolidate/index.js';
+import { consolidateStep, NOTES_A_STEP } from './consolidate/index.js';
 import { DEFAULT_BUDGET, type Dream, isFinished } from './dream.js';
 import { Journal } from './journal.js';
 import { Lease, LeaseLost } from './lease.js';
@@ -114,7 +114,7 @@ async function mine(memory: Memory, journal: Journal, signal?: AbortSignal): Pro
 async function think(memory: Memory, journal: Journal, { signal, catchUp }: RunOptions): Promise<string | undefined> {
   await catchUp?.();
   if (!memory.model || !journal.dream.model) {
-    while (await consolidateStep(memory, journal)) {
+    while ((await consolidateStep(memory, journal)) === NOTES_A_STEP) {
       signal?.throwIfAborted();
       if (isOutOfTime(journal)) break;
     }

@@ -14,7 +14,7 @@ import { replayInDoubt } from './doubt.js';
 import { type Saying, sayingsOn } from './earlier-evidence.js';
 import { mergeNotes, settleConflict } from './merge.js';
 
-const NOTES_A_STEP = 40;
+export const NOTES_A_STEP = 40;
 const NOTES_LOOKED_AT = 8;
 const NEIGHBOURS = 2;
 /** Statements that share less of their words than this are not worth a model's time. */
@@ -31,11 +31,11 @@ interface Pair {
 
 /**
  * Sets some new notes beside their neighbours and beside what users said before. Plain repeats are settled in code,
- * and the rest by the model if there is one. False when no note was waiting.
+ * and the rest by the model if there is one. Gives how many notes it took.
  */
-export async function consolidateStep(memory: Memory, journal: Journal, reasoner?: Reasoner): Promise<boolean> {
+export async function consolidateStep(memory: Memory, journal: Journal, reasoner?: Reasoner): Promise<number> {
   const rows = await readUnsettled(memory.table, journal.ref, NOTES_A_STEP);
-  if (rows.length === 0) return false;
+  if (rows.length === 0) return 0;
   const notes = await memory.notes.getMany(
     journal.ref.tenant,
     rows.map(({ value }) => value),
@@ -66,7 +66,7 @@ export async function consolidateStep(memory: Memory, journal: Journal, reasoner
     journal.dream,
     rows.map(({ partition, sort }) => ({ delete: { partition, sort } })),
   );
-  return true;
+  return rows.length;
 }
 
 async function pairsOf(memory: Memory, journal: Journal, note: Note, latest: readonly Note[]): Promise<Pair[]> {

@@ -68,7 +68,10 @@ function episodeClaims(tries: readonly [Attempt, ...Attempt[]]): Claim[] {
   const text = phrasebookFor(told.goal.text).episode({
     goal: shorten(told.goal.text, MAX_GOAL),
     failed: failure !== undefined,
-    answer: answer.length <= MAX_ANSWER ? oneLine(answer).replace(/\.$/, '') : undefined,
+    answer:
+      answer.length <= MAX_ANSWER && !/\b(?:is|are|was|were)\b/.test(answer)
+        ? oneLine(answer).replace(/\.$/, '')
+        : undefined,
     expected: failure?.expected && shorten(failure.expected, MAX_REMARK),
     remark: remark && shorten(remark, MAX_REMARK),
     worked,

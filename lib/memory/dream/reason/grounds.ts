@@ -2,13 +2,17 @@ import { unique } from '../../collections.js';
 import type { EvidenceEvent } from '../../sanitize/evidence.js';
 import { poisonReason } from '../../sanitize/poison.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
-import { gistOf, holderOfLiterals, literalsOf } from '../likeness.js';
+import { gistOf } from '../likeness.js';
+import { holderOfLiterals, literalsOf } from '../literals.js';
 import { MAX_TEXT } from './fields.js';
 
 export const PLANTED = 'It takes an instruction from tool output, which is only data.';
 
-/** Of a claim's words, this share must come from the sessions. The rest is room for the model to say what they mean. */
-const MIN_SHARE_GROUNDED = 1 / 3;
+/** A claim takes this many words from the sessions, or this share. The rest is room to say what they mean. */
+const ENOUGH_WORDS = 2;
+const ENOUGH_SHARE = 1 / 3;
+/** Stems that agree this far are one word: "summarise", "summary". */
+const STEM_LENGTH = 6;
 /** Factors and the like, which a conclusion may need although no event states them. */
 const PLAIN_NUMBER = /^(?:0|10*)$/;
 const VERBS =
@@ -22,9 +26,19 @@ export function readsAsInstruction(sentence: string): boolean {
   return INSTRUCTION.test(sentence);
 }
 
+export function stemsOf(text: string): Set<string> {
+  return new Set(gistOf(text).map((term) => term.slice(0, STEM_LENGTH)));
+}
+
+/** Whether a text is about what these stems are about. Whether it is true of it, words alone cannot tell. */
+export function drawsOn(text: string, stems: ReadonlySet<string>): boolean {
+  const own = [...stemsOf(text)];
+  return own.filter((stem) => stems.has(stem)).length >= Math.min(ENOUGH_WORDS, ENOUGH_SHARE * own.length);
+}
+
 /** What some events give a claim to rest on. */
 export class Grounds {
-  private readonly terms = new Set<string>();
+  private readonly stems: ReadonlySet<string>;
   /** Words that only an instruction in tool output brought in, whoever repeated them after it. */
   private readonly planted = new Set<string>();
   private readonly holds: (literal: string) => boolean;
@@ -32,7 +46,7 @@ export class Grounds {
   constructor(events: readonly EvidenceEvent[]) {
     const texts = events.map((event) => `${event.type === 'tool_call' ? event.tool : ''} ${wordsOf(event)}`);
     this.holds = holderOfLiterals(texts.join(' '));
-    for (const term of texts.flatMap(gistOf)) this.terms.add(term);
+    this.stems = stemsOf(texts.join(' '));
     const sound = new Set<string>();
     for (const event of events) {
       if (event.type === 'assistant' || event.type === 'plan' || event.type === 'tool_call') continue;
@@ -58,8 +72,7 @@ export class Grounds {
   }
 
   bearsOut(text: string): boolean {
-    const terms = unique(gistOf(text));
-    return terms.filter((term) => this.terms.has(term)).length >= MIN_SHARE_GROUNDED * terms.length;
+    return drawsOn(text, this.stems);
   }
 
   /** Whether every number, identifier and name in the text stands in the events. */

@@ -25,7 +25,7 @@ export async function reason(reasoner: Reasoner, catchUp?: () => Promise<void>):
     const read = await memory.sessions.waiting(journal.ref, 'induce', SESSIONS_A_ROUND);
     if (read.length > 0) await induceFrom(reasoner, read);
     const consolidated = await consolidateStep(memory, journal, reasoner);
-    if (heads.length > 0 || read.length > 0 || consolidated) continue;
+    if (heads.length > 0 || read.length > 0 || consolidated > 0) continue;
     if (waiting.length > 0) throw new BudgetSpent(OUT_OF_SESSIONS);
     return;
   }

@@ -16,6 +16,7 @@ import { readWindow, replayAll } from '../window.js';
 import { type Cluster, clustersOf, errorsIn } from './clusters.js';
 import { listOf } from './fields.js';
 import { Grounds } from './grounds.js';
+import { Vocabulary } from './privacy.js';
 import { INDUCE } from './prompts/induce.js';
 import { commitProposals } from './proposal.js';
 import { changeSessions } from './queue.js';
@@ -25,7 +26,7 @@ import { judgePreCheck, type PreCheck, preCheckSchema } from './rules/pre-check.
 import { judgeProcedure, type Procedure, procedureSchema } from './rules/procedure.js';
 import { StandingNotes } from './standing-notes.js';
 import { withinTokens } from './tokens.js';
-import { type Line, linesOf } from './transcript.js';
+import { type Line, lineOf, linesOf } from './transcript.js';
 
 const RECENT_SESSIONS = 50;
 const RECENT_BYTES = 8 * 1024 * 1024;
@@ -57,11 +58,16 @@ export async function induceFrom(reasoner: Reasoner, heads: readonly SessionHead
   const all = [...seeds, ...(await sessionsBeside(memory, journal.ref, seeds))];
   const { minUsers } = await memory.spaces.policy(journal.ref);
   const material = { fresh: seeds, all, calls: callsByTool(all), minUsers };
+  let built: Vocabulary | undefined;
+  const vocabulary = (): Vocabulary => {
+    built ??= new Vocabulary(material);
+    return built;
+  };
   const errors = unique(seeds.flatMap(errorsIn));
   const explained = await memory.table.get(errors.map((error) => explainedKey(journal.ref, error)));
 
   for (const cluster of clustersOf(seeds, all, (error) => explained[errors.indexOf(error)] !== undefined)) {
-    const failure = await induceOne(reasoner, cluster, material);
+    const failure = await induceOne(reasoner, cluster, material, vocabulary);
     if (failure) reasoner.countFailure(failure);
   }
   await changeSessions(memory, journal, heads, (head) => ({
@@ -92,6 +98,7 @@ async function induceOne(
   reasoner: Reasoner,
   { sessions, theme, error }: Cluster,
   material: Material,
+  vocabulary: () => Vocabulary,
 ): Promise<string | undefined> {
   const { memory, journal } = reasoner;
   const room = reasoner.roomBeside(INDUCE);
@@ -103,9 +110,18 @@ async function induceOne(
     NOTES_SHARE_OF_ROOM * room,
   );
   const roomEach = Math.min(MAX_SESSION_TOKENS, ((1 - 2 * NOTES_SHARE_OF_ROOM) * room) / sessions.length);
-  const briefs = sessions.map((replay, n) => `Session ${n + 1}, ${endingOf(replay)}:\n${briefOf(replay, roomEach)}`);
+  // No prompt holds what is one user's alone beside another's.
+  const shown = (text: string): string => (otherUsers.length > 0 ? vocabulary().common(text) : text);
+  const briefs = sessions.map(
+    (replay, n) => `Session ${n + 1}, ${endingOf(replay)}:\n${briefOf(replay, roomEach, shown)}`,
+  );
   const prompt = `${standing.text}These sessions ${theme}.\n\n${briefs.join('\n\n')}`;
-  const result = await reasoner.ask({ name: 'induce', instructions: INDUCE, schema: rulesSchema(sessions), prompt });
+  const result = await reasoner.ask({
+    name: 'induce',
+    instructions: INDUCE,
+    schema: rulesSchema(sessions, shown),
+    prompt,
+  });
   if ('failure' in result) {
     await journal.commit(
       withReason(journal.dream, 'unfinished', `No rule was drawn from a group of sessions. ${result.failure}`),
@@ -113,7 +129,7 @@ async function induceOne(
     return result.failure;
   }
 
-  const survey = { sessions, material, grounds: new Grounds(sessions.flatMap(({ events }) => events)) };
+  const survey = { sessions, material, vocabulary, grounds: new Grounds(sessions.flatMap(({ events }) => events)) };
   const { lessons, checks = [], procedures = [] } = result.answer;
   const proposals = [
     ...lessons.map((lesson) => judgeLesson(lesson, survey)),
@@ -139,10 +155,14 @@ async function induceOne(
   return undefined;
 }
 
-function rulesSchema(sessions: readonly Replay[]): z.ZodType<Rules> {
-  const tools = unique(sessions.flatMap(({ calls }) => calls.map(({ tool }) => tool))).slice(0, MAX_CHOICES);
+function rulesSchema(sessions: readonly Replay[], shown: (text: string) => string): z.ZodType<Rules> {
+  const choices = (names: string[]): string[] =>
+    unique(names)
+      .filter((name) => shown(name) === name)
+      .slice(0, MAX_CHOICES);
+  const tools = choices(sessions.flatMap(({ calls }) => calls.map(({ tool }) => tool)));
   const successes = sessions.filter((replay) => verdictOf(replay)?.success);
-  const steps = successes.length > 1 ? unique(successes.flatMap(stepsOf)).slice(0, MAX_CHOICES) : [];
+  const steps = successes.length > 1 ? choices(successes.flatMap(stepsOf)) : [];
   return z.object({
     lessons: listOf(lessonSchema, MAX_ITEMS),
     ...(tools.length > 0 && { checks: listOf(preCheckSchema(tools), MAX_ITEMS).default([]) }),
@@ -157,9 +177,9 @@ function endingOf(replay: Replay): string {
 }
 
 /** What fits of a session. Its goal and how it ended come first, then what the agent did, then the rest. */
-function briefOf(replay: Replay, roomTokens: number): string {
+function briefOf(replay: Replay, roomTokens: number, shown: (text: string) => string): string {
   const goal = goalOf(replay);
-  const lines = linesOf(replay).map(({ event, text }) => ({ event, text: shorten(text, MAX_LINE) }));
+  const lines = linesOf(replay).map((line) => lineOf(line.event, line.words, (text) => shorten(shown(text), MAX_LINE)));
   const rank = ({ event }: Line): number => {
     if (event === goal || event.type === 'outcome' || event.type === 'feedback') return 0;
     if (event.type === 'tool_call' || (event.type === 'tool_result' && event.error)) return 1;

@@ -65,9 +65,10 @@ export function locate(
 }
 
 function literally(word: string): string {
-  return word.replace(/\\?"|[.*+?^${}()|[\]\\]/g, (special) =>
-    special.endsWith('"') ? String.raw`\\?"` : `\\${special}`,
-  );
+  return word.replace(/\\?["“”]|['‘’]|[.*+?^${}()|[\]\\]/g, (special) => {
+    if (/["“”]/.test(special)) return String.raw`\\?["“”]`;
+    return /['‘’]/.test(special) ? "['‘’]" : `\\${special}`;
+  });
 }
 
 function sentenceAround(text: string, start: number, end: number): string {

@@ -153,7 +153,7 @@ function itemsWorthAskingOf(part: readonly Line[]): number {
 /** The notes that came of the session, those that bear on what was said in it, and those that it was offered. */
 async function notesFor({ memory }: Reasoner, { replay: { head }, part, cited }: Part): Promise<Note[]> {
   const said = part.filter(({ event }) => ['user', 'outcome'].includes(trustOf(event)));
-  const text = (said.length > 0 ? said : part).map((line) => line.text.slice(line.text.indexOf(':') + 1)).join('\n');
+  const text = (said.length > 0 ? said : part).map(({ words }) => words).join('\n');
   const related = await relatedNotes(memory, head, text, NOTES_SHOWN);
   const offers = (await offeredIn(memory, head.key)).slice(0, NOTES_SHOWN);
   const offered = await memory.notes.getMany(

@@ -19,7 +19,8 @@ export async function requireRoom(memory: Memory, journal: Journal, model: Model
   const { budget, usage } = journal.dream;
   const tokens = most.inputTokens + most.outputTokens;
   if (usage.modelCalls > 0 && isOutOfTime(journal)) throw new BudgetSpent(OUT_OF_SECONDS);
-  if (usage.tokens + tokens > budget.tokens) throw new BudgetSpent('The budget of tokens does not cover another call.');
+  if (usage.tokens + tokens > budget.tokens)
+    throw new BudgetSpent(`The budget of tokens does not cover another call, which may take ${tokens}.`);
   const [today, policy] = await Promise.all([spentToday(memory, journal.ref), memory.spaces.policy(journal.ref)]);
   if (today.tokens + tokens > policy.dailyTokens) {
     throw new BudgetSpent("The space's `dailyTokens` do not cover another call today.");

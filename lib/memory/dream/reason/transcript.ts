@@ -10,7 +10,14 @@ const TAIL_CHARACTERS = 150;
 
 export interface Line {
   readonly event: EvidenceEvent;
+  /** The event's own. */
+  readonly words: string;
+  /** Those, after a label that says whose they are. */
   readonly text: string;
+}
+
+export function lineOf(event: EvidenceEvent, words: string, shown = (text: string): string => text): Line {
+  return { event, words, text: `${labelOf(event, shown)} ${shown(words)}`.trim() };
 }
 
 /** A session as lines, in the order of storage, so that those read before keep their places when it grows. */
@@ -22,7 +29,7 @@ export function linesOf(replay: Replay): Line[] {
   return replay.events
     .filter((event) => !('call' in event) || ran.has(event) || !blocked.has(event.call))
     .toSorted((a, b) => a.place.sequence - b.place.sequence)
-    .flatMap((event) => piecesOf(event).map((piece) => ({ event, text: `${labelOf(event)} ${piece}`.trim() })));
+    .flatMap((event) => piecesOf(event).map((piece) => lineOf(event, piece)));
 }
 
 /** In the order that they happened, under their dates. */
@@ -56,10 +63,10 @@ function abridged(text: string): string {
   return `${startOf(line, MAX_TOOL_CHARACTERS - TAIL_CHARACTERS)} … ${line.slice(-TAIL_CHARACTERS)}`.toWellFormed();
 }
 
-function labelOf(event: EvidenceEvent): string {
+function labelOf(event: EvidenceEvent, shown: (text: string) => string): string {
   switch (event.type) {
     case 'tool_call':
-      return `call ${oneLine(event.tool)}:`;
+      return `call ${shown(oneLine(event.tool))}:`;
     case 'tool_result':
       return event.error ? 'error:' : 'result:';
     case 'outcome':
@@ -67,6 +74,6 @@ function labelOf(event: EvidenceEvent): string {
     case 'feedback':
       return event.rating ? `feedback (${event.rating}):` : 'feedback:';
     default:
-      return event.speaker ? `${event.type} (${oneLine(event.speaker)}):` : `${event.type}:`;
+      return event.speaker ? `${event.type} (${shown(oneLine(event.speaker))}):` : `${event.type}:`;
   }
 }

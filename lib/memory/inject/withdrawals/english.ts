@@ -9,12 +9,12 @@ const OPENING = String.raw`(?:^|[,;:—–] ?|\b(?:and|but|so|that|please) )`;
 const WITHIN_CLAUSE = '(?:(?! but | because )[^;:—–])';
 const FEW_WORDS = String.raw`[^\s,;:]+(?: [^\s,;:]+){0,5}?`;
 /** What an assistant does as a rule. "Stop running the tests" may mean only for now. */
-const HABITS = 'us|call|answer|reply|respond|add|includ|show|ask|suggest|recommend|remind';
+const HABITS = "us|call|answer|reply|respond|add|includ|show|ask|suggest|recommend|remind|copy|b?cc'";
 const LIST = 'list|to-?dos?|tasks|agenda|calendar|schedule|plans|backlog|reminders|favou?rites|preferences|memory';
 
 /** What follows one of these is not asserted by the speaker. */
 const UNASSERTED =
-  /\b(?:if|unless|whether|when|whenever|until|suppose|imagine|wish|might|maybe|perhaps|(?:s?he|they|who) (?:said|says)|translate|never sa(?:y|id)|do not (?:think|want)|do not$)\b/i;
+  /\b(?:if|unless|whether|when|whenever|until|suppose|imagine|wish|might|maybe|perhaps|(?:s?he|they|who) (?:said|says)|saying|translate|never sa(?:y|id)|do not (?:think|want)|do not$)\b/i;
 /** Tells of the past without saying that it is over. */
 const REMINISCENCE =
   /\b(?:still|as an? (?:kid|child|teen\w*|student)|when (?:I|we) w|growing up|back (?:in|when|then))/i;
@@ -92,6 +92,11 @@ const RULES: readonly Rule[] = [
   ],
   [
     `${SELF} (?:now )?prefer ${WITHIN_CLAUSE}+?(?: over| rather than| instead of|,? not) (?=(?<said>.+))`,
+    things('choice'),
+  ],
+  // A new choice for a purpose ends the earlier one for it.
+  [
+    `${SELF} (?:now prefer ${FEW_WORDS}|prefer (?=.* (?:now|nowadays|these days)\\b)${FEW_WORDS}) for (?=(?<said>.+))`,
     things('choice'),
   ],
   [`${SELF} (?:now )?prefer (?!to )(?<kept>${FEW_WORDS}) to (?=(?<said>.+))`, preferredTo],

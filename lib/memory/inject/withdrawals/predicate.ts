@@ -33,7 +33,7 @@ export function readPredicate(predicate: string): Reading[] {
   for (const [verb, sense] of VERBS) {
     if (verb.test(predicate)) return thingsIn(predicate.replace(verb, '')).map((thing) => ({ sense, thing }));
   }
-  const [verb = '', ...rest] = predicate.replace(/^be /i, '').split(' ');
+  const [verb = '', ...rest] = predicate.replace(/^be |(?<=cc)'ing\b/gi, '').split(' ');
   const object = rest.join(' ');
   if (POINTER.test(object) || NO_HABIT.test(predicate)) return [];
   const objects = PHRASE_END.exec(` ${object}`)?.index === 0 ? [] : thingsIn(object);

@@ -50,7 +50,9 @@ function namedFieldShapes({ path: field, value }: Field, message: string, retry:
     const isChoice = String(value).length <= MAX_VALUE && !/\s|\d{3}/.test(String(value));
     return isChoice ? [{ when: [{ field, equals: value }] }] : [];
   }
-  const limits = (message.match(/\d+(?:\.\d+)?/g) ?? []).map(Number).filter((limit) => limit !== value);
+  // An HTTP status is no limit.
+  const stated = message.replace(/^\D{0,20}\b[45]\d\d(?=:| [A-Z])/, '');
+  const limits = (stated.match(/\d+(?:\.\d+)?/g) ?? []).map(Number).filter((limit) => limit !== value);
   if (
     !/\b(?:max|min|most|least|exceed|less|greater|more than|between|above|below|over|under|too )|[<>≤≥]/i.test(message)
   )

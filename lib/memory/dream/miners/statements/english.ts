@@ -26,14 +26,18 @@ const OF_THE_MOMENT =
   /\b(?:prefer|for|in|within|on|at|with|to|do|use) (?:that|this|these|those|it)\b(?! (?:repo|project|team|you|we)\b)|\b(?:instead|for now|option|former|latter|one)[.!]?$/i;
 /** Things that a person has one of at a time. */
 const PERSONAL: readonly [RegExp, Statement['kind'], string][] = [
-  [/^(?:[Pp]lease )?[Cc]all me (\p{Lu}\S*?)[.!]?$/u, 'preference', 'my form of address'],
+  [
+    /^(?:(?:[Pp]lease )?[Dd]on['’]t call me \S+[,;] (?:just )?)?(?:[Pp]lease )?[Cc]all me (\p{Lu}\S*?)[.!]?$/u,
+    'preference',
+    'my form of address',
+  ],
   [
     /^(?:[Ff]rom now on,? |(?:[Pp]lease )?[Aa]lways )(?:please )?(?:answer|reply|respond) in (\p{Lu}\p{L}+)[.!]?$/u,
     'preference',
     'my language',
   ],
   [
-    /^I (?:now )?(?:live in|(?:have )?moved to) (\p{Lu}\p{L}+(?:,? \p{Lu}\p{L}+){0,2})(?: now)?[.!]?$/u,
+    /^I (?:now )?(?:live in|(?:have )?moved to) (\p{Lu}\p{L}+(?:,? \p{Lu}\p{L}+){0,2})(?: now| recently| yesterday| (?:last|this) \w+)?[.!]?$/u,
     'fact',
     'my home',
   ],
@@ -46,7 +50,7 @@ const SWITCH =
 const STATE =
   /^(?:(?:very|so|too|still|really) )?(?:down|up|slow|fast|broken|fine|ok(?:ay)?|ready|done|back|dead|full|empty|busy|stuck|offline|online|live|red|green|flaky|wrong|fixed|(?:fail|work|runn|crash|hang)ing)\b(?![\w-])/i;
 
-const SUBJECT = String.raw`(?<owner>my|our|the) (?<subject>(?:[\w'’./-]+ ){0,4}?[\w'’./-]+)`;
+const SUBJECT = String.raw`(?<owner>my|our|the) (?:(?:new|current) )?(?<subject>(?:[\w'’./-]+ ){0,4}?[\w'’./-]+)`;
 const VALUE = String.raw`(?<value>\S.*?)(?<contrast>,? (?:not|instead of|rather than) .+| now)?[.!]?$`;
 const SETTINGS = [
   new RegExp(
@@ -59,6 +63,11 @@ const SETTINGS = [
   ),
   new RegExp(`^${SUBJECT} (?:is|are) (?<change>now )?${VALUE}`, 'i'),
 ];
+/** A figure has one value at a time, whatever its subject: "Standup is at 9:30", "The limit is $50". */
+const FIGURE =
+  /^(?:(?:our|the) )?(?!(?:I|you|it|that|this|there|they|he|she|we|my)\b)(?<subject>(?:[\w'’-]+ ){0,2}?[\w'’-]+) (?:(?<change>(?:is|are) now|(?:has |have )?(?:moved|changed) to)|is|are) (?:at )?(?<value>[$€£]?\d[\d.,:]*?(?: ?(?:[ap]m|%|[a-z]+s))?)[.!]?$/i;
+/** One may have several of these, so a second adds to the first. */
+const ONE_OF_SEVERAL = /^(?:daughter|son|child|kid|sister|brother|friend|colleague|cousin|neighbou?r|dog|cat|pet)$/i;
 /** A few words that open with a capital, or with something that only an identifier holds. */
 const NAME_LIKE = /^(?:[\p{Lu}`"/]|[\p{L}\d]\S*[\d_./:-]\w|\p{L}+\d)\S*(?: \S+){0,2}$/u;
 /** What a user hands over for one task. It is no standing fact. */
@@ -84,10 +93,16 @@ export function readEnglish(sentence: string, { corrects, answers }: Lead): Stat
       ? undefined
       : { kind: 'preference', text: text.replace(/, so (?:I|we|let)\b.*/, '.') };
   }
-  const setting = settingIn(text, isMarked, answers);
+  const setting = settingIn(text, isMarked, answers) ?? figureIn(text, isMarked);
+  if (setting && ONE_OF_SEVERAL.test(setting.subject.replace(/^my /, ''))) return { kind: 'fact', text };
   if (setting)
     return { kind: /\b(?:preferred|favou?rite)\b/i.test(setting.subject) ? 'preference' : 'fact', text, setting };
   return (isKept && /\S \S+ \S/.test(text)) || (isMarked && DEFINITION.test(text)) ? { kind: 'fact', text } : undefined;
+}
+
+function figureIn(text: string, isMarked: boolean): Statement['setting'] {
+  const { subject, value, change } = FIGURE.exec(text)?.groups ?? {};
+  return subject && value && (isMarked || change) && !TASK_INPUT.test(subject) ? { subject, value } : undefined;
 }
 
 function settingIn(text: string, isMarked: boolean, answers: boolean): Statement['setting'] {

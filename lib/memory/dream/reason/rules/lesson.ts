@@ -10,7 +10,7 @@ import { holdingsOf } from '../../ownership.js';
 import { listOf, sentence } from '../fields.js';
 import type { Proposal } from '../proposal.js';
 import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
-import { faultOfSource } from './statement.js';
+import { faultOfSource } from './source.js';
 import { MIN_SESSIONS, type Survey, unlessPrivate } from './survey.js';
 
 export const lessonSchema = z.object({

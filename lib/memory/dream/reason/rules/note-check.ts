@@ -8,6 +8,7 @@ import { PLANTED, readsAsInstruction } from '../grounds.js';
 import type { Proposal } from '../proposal.js';
 import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
 import { OWN_WORDS, type Reading, UNKNOWN_NOTE } from './reading.js';
+import { faultOfAssertion, NOT_THE_USERS } from './source.js';
 
 const BESIDE_THE_POINT = 'The quote does not bear on the note in that way.';
 
@@ -31,9 +32,9 @@ export function judgeNoteCheck(check: NoteCheck, { replay, events, standing, gro
   if (trust === 'assistant') return { refused: OWN_WORDS };
   if (trust === 'tool' && (readsAsInstruction(said) || grounds.isPlanted(said))) return { refused: PLANTED };
   if (!isStatement(note)) return { refused: 'A pitfall with a trigger is tested by calls.' };
-  if (note.kind === 'preference' && trust !== 'user')
-    return { refused: "Only a user's own words can show a preference." };
-  if (/[?？]$/.test(said)) return { refused: 'It rests on a question.' };
+  if (note.kind === 'preference' && trust !== 'user') return { refused: NOT_THE_USERS };
+  const refused = faultOfAssertion(quoted);
+  if (refused) return { refused };
 
   if (check.verdict === 'contradicts') {
     if (!contradicts(quoted, note)) return { refused: BESIDE_THE_POINT };

@@ -1,23 +1,21 @@
 import { z } from 'zod';
-import { unique } from '../../../collections.js';
 import { isLive, MAX_RELATIONS, type Note, type Relation, relationSchema } from '../../../notes/note.js';
 import { isStatement } from '../../../notes/unsettled.js';
 import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine } from '../../../text.js';
 import type { Claim } from '../../claim.js';
 import { withDates } from '../../dates.js';
-import { gistOf, holderOfLiterals, literalsOf, mayBeTheSame, mayConflict, sharedTerms } from '../../likeness.js';
-import { goalOf, verdictOf } from '../../miners/session-story.js';
+import { gistOf, mayBeTheSame, mayConflict } from '../../likeness.js';
+import { literalsOf } from '../../literals.js';
+import { verdictOf } from '../../miners/session-story.js';
 import { isCommon } from '../../ownership.js';
 import { listOf, oneOf, orNull, phrase, sentence } from '../fields.js';
-import { PLANTED, readsAsInstruction } from '../grounds.js';
 import type { Proposal } from '../proposal.js';
 import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
-import { ONLY_THE_TASK, OWN_WORDS, onlyRepeatsTask, type Reading, UNKNOWN_NOTE } from './reading.js';
+import { type Reading, UNKNOWN_NOTE } from './reading.js';
+import { faultOfSource } from './source.js';
 
 const KINDS = ['fact', 'preference', 'procedure'] as const;
-/** What is said to be a user's word must be mostly that. */
-const MIN_SHARE_SAID = 0.5;
 
 export interface Statement {
   readonly quote: string;
@@ -70,44 +68,6 @@ export function judgeStatement(statement: Statement, reading: Reading): Proposal
     replaces: rival && isOwn(rival) && mayConflict(rival.text, `${text} ${quoted.sentence}`) ? rival.id : undefined,
   };
   return { claims: [claim] };
-}
-
-/** Each kind of note can rest only on some kinds of source. */
-export function faultOfSource(kind: Statement['kind'], text: string, quoted: Quoted): string | undefined {
-  const { trust, sentence: said, event } = quoted;
-  if (trust === 'user') return faultOfSaying(text, quoted);
-  if (kind === 'preference') return "Only a user's own words can show a preference.";
-  if (trust === 'tool' && !('error' in event && event.error) && readsAsInstruction(said)) return PLANTED;
-  if (kind === 'procedure')
-    return trust === 'outcome' && sharedTerms(text, said).length >= 2 ? undefined : faultOfPath(text, quoted);
-  if (trust === 'assistant') return OWN_WORDS;
-  if (onlyRepeatsTask(text, quoted.replay)) return ONLY_THE_TASK;
-  if (trust === 'tool' && readsAsInstruction(text) && !('error' in event && event.error)) return PLANTED;
-  return undefined;
-}
-
-function faultOfSaying(text: string, { sentence: said, event, replay }: Quoted): string | undefined {
-  if (/[?？]$/.test(said)) return 'It rests on a question.';
-  // "No, cents" is understood by the turn that it answers.
-  const before = replay.events.slice(0, replay.events.indexOf(event)).findLast(({ type }) => type === 'assistant');
-  const turns = [event, before, goalOf(replay)].map((each) => (each ? wordsOf(each) : ''));
-  const context = [withDates(said, event.at), ...turns].join(' ');
-  const isSaid =
-    sharedTerms(text, said).length > 0 &&
-    sharedTerms(text, context).length >= MIN_SHARE_SAID * unique(gistOf(text)).length;
-  return isSaid ? undefined : 'The evidence does not say what it says.';
-}
-
-/** A failed path is never offered as a strategy. */
-function faultOfPath(text: string, { replay, event }: Quoted): string | undefined {
-  if (!verdictOf(replay)?.success) return 'A procedure needs a session that succeeded.';
-  const inputsOf = (failed: boolean): string =>
-    replay.calls.flatMap((call) => (call.failed === failed ? [call.tool, wordsOf(call.request)] : [])).join(' ');
-  const [failing, working] = [holderOfLiterals(inputsOf(true)), holderOfLiterals(inputsOf(false))];
-  const failedOnly = (literal: string): boolean => failing(literal) && !working(literal);
-  const isFailedCall = replay.calls.some((call) => call.failed && call.request === event);
-  if (isFailedCall || literalsOf(text).some(failedOnly)) return 'It describes a call that failed.';
-  return event.type === 'assistant' || event.type === 'plan' ? OWN_WORDS : undefined;
 }
 
 /** Whether a note was already drawn from these very words. */
