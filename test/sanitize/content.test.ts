@@ -100,7 +100,7 @@ it("a space's policy keeps a category from then on", async () => {
   expect(await somni.ok('PATCH', '/v1/spaces/default', { minUsers: 1 })).toEqual({ ...policy, minUsers: 1 });
   await somni.send(log([said, said]));
   expect(await textsOf(somni)).toEqual([expect.stringMatching(/^Ana Lima is \[email:/), said.text]);
-  expect(await somni.get('/v1/spaces/other')).toEqual({ minUsers: 2, keep: [] });
+  expect(await somni.get('/v1/spaces/other')).toEqual({ ...policy, keep: [] });
 });
 
 describe('injected text', () => {
