@@ -78,6 +78,7 @@ test.each([
     'does not stand in the evidence',
   ],
   ['an invented value', fact('Refunds above 500 count as negative orders.', 'We count refunds'), 'names a value'],
+  ['a bare figure', fact('12, 2', 'Exported 12 orders'), 'states nothing'],
   ['an invented name', fact('The warehouse is in Bristol.', 'The warehouse is in Leeds'), 'names a value'],
   ['a true quote for another claim', fact('Shipping is free on weekends.', 'We count refunds'), 'does not say'],
   ["the assistant's guess", fact('The orders table is sharded by month.', 'sharded by month'), "assistant's own words"],

@@ -63,7 +63,7 @@ export class Grounds {
   /** Why the model's text must be refused, if it must. `derived` are values that code has worked out itself. */
   faultOf(text: string, derived = ''): string | undefined {
     const terms = unique(gistOf(text));
-    if (terms.length < 2 || /[?？]$/.test(text)) return 'It states nothing.';
+    if (terms.length < 2 || !/\p{L}/u.test(text) || /[?？]$/.test(text)) return 'It states nothing.';
     if (text.length >= MAX_TEXT) return 'It is too long for a note.';
     if (!this.knows(text, derived)) return 'It names a value that the evidence does not.';
     if (!this.bearsOut(text)) return 'The evidence does not say what it says.';
