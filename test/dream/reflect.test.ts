@@ -58,6 +58,13 @@ test("a failed session's query is never offered as its lesson", async () => {
   expect(refusalsOf(report)).toEqual(['Its lesson offers the path that failed.']);
 });
 
+test('what the agent claimed in a failed session is not its lesson', async () => {
+  const claim = 'Gift wrapping cannot be added to discounted orders after checkout.';
+  const somni = await somniWithModel({ reflect: () => ({ episode: { lesson: claim } }) });
+  const report = await somni.learn(logbook()([user('Wrap my order.'), assistant(`Sorry. ${claim}`), outcome(false)]));
+  expect(refusalsOf(report)).toEqual(['Its lesson offers the path that failed.']);
+});
+
 const mixed = [
   user('Export the orders. Are refunds counted separately?'),
   fails('export', { format: 'xlsx_v2' }, 'Export timed out.'),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isDefined, uniqueBy } from '../../../collections.js';
 import { EPISODE_PARTS } from '../../../notes/note.js';
+import { isType } from '../../../sanitize/evidence.js';
 import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine, shorten } from '../../../text.js';
 import { gistOf, sharedTerms } from '../../likeness.js';
@@ -13,9 +14,9 @@ import type { Proposal } from '../proposal.js';
 import { ONLY_THE_TASK, onlyRepeatsTask } from './reading.js';
 
 const MAX_PART = 60;
-/** A lesson with this share of a call's words, and this many at least, spells the call out. */
-const SHARE_OF_A_CALL = 0.8;
-const WORDS_OF_A_CALL = 5;
+/** A lesson with this share of a call's or a turn's words, and this many at least, repeats it. */
+const SHARE_OF_A_REPEAT = 0.8;
+const WORDS_OF_A_REPEAT = 5;
 const part = orNull(z.string().meta({ maxLength: MAX_PART }));
 
 /** The lesson is first, before a small model has wandered off in the rest. */
@@ -51,7 +52,8 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
   const refused = grounds.faultOf(lesson);
   if (refused) return { refused };
   if (onlyRepeatsTask(lesson, replay)) return { refused: ONLY_THE_TASK };
-  if (!success && repeatsLastCall(lesson, replay)) return { refused: 'Its lesson offers the path that failed.' };
+  if (!success && repeatsTheAgent(lesson, replay, remark !== undefined))
+    return { refused: 'Its lesson offers the path that failed.' };
 
   const parts = EPISODE_PARTS.map((name) => [name, oneLine(told[name] ?? '')] as const);
   // A part of exactly the limit was cut off by a server that enforces it.
@@ -78,14 +80,17 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
   };
 }
 
-/** A small model takes the query that gave a wrong answer, and tells the next session to use it. */
-function repeatsLastCall(lesson: string, { calls }: Replay): boolean {
-  const input =
+/** A small model takes the query that gave a wrong answer, or what the agent wrongly claimed, and passes it on as advice. */
+function repeatsTheAgent(lesson: string, { calls, events }: Replay, wasCorrected: boolean): boolean {
+  const lastCall =
     calls
       .at(-1)
       ?.fields.map(({ value }) => value)
       .join(' ') ?? '';
-  const shared = sharedTerms(lesson, input).length;
-  const fewer = Math.min(new Set(gistOf(input)).size, new Set(gistOf(lesson)).size);
-  return shared >= Math.max(WORDS_OF_A_CALL, SHARE_OF_A_CALL * fewer);
+  // After a correction, the agent may have put the lesson into words itself.
+  const claims = wasCorrected ? [] : events.filter(isType('assistant')).map(({ text }) => text);
+  return [lastCall, ...claims].some((own) => {
+    const fewer = Math.min(new Set(gistOf(own)).size, new Set(gistOf(lesson)).size);
+    return sharedTerms(lesson, own).length >= Math.max(WORDS_OF_A_REPEAT, SHARE_OF_A_REPEAT * fewer);
+  });
 }
