@@ -34,6 +34,7 @@ export function plotOf(setup: Setup, arms: readonly ArmFigures[]): string {
   const height = PANEL.top + Math.ceil(MEASURES.length / PANEL.columns) * PANEL.down - 30;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="13">`,
+    '<title>Accuracy and costs of each arm, by quarter</title>',
     rectangle(0, 0, width, height, 'white'),
     label(PANEL.left, 28, `${setup.questions} questions, answered by ${setup.model}`, 'font-size="17"'),
     ...arms.flatMap(({ arm, total }, index) => [
