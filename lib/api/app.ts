@@ -28,6 +28,7 @@ import { keyRoutes } from './routes/keys.js';
 import { logRoutes } from './routes/logs.js';
 import { metricRoutes } from './routes/metrics.js';
 import { noteRoutes } from './routes/notes.js';
+import { otlpRoutes } from './routes/otlp.js';
 import { resanitizeRoutes } from './routes/resanitize.js';
 import { reviewRoutes } from './routes/reviews.js';
 import { scratchpadRoutes } from './routes/scratchpads.js';
@@ -38,8 +39,10 @@ import { undoRoutes } from './routes/undo.js';
 import { whyRoutes } from './routes/why.js';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+const KEYED_PATHS = ['/v1/*', '/otlp/*', '/mcp'];
 const ROUTES = [
   logRoutes,
+  otlpRoutes,
   sessionRoutes,
   dreamRoutes,
   noteRoutes,
@@ -77,13 +80,15 @@ export function createApi(options: ApiOptions): Api {
   api.use(observe(options));
   const identify = createIdentify(options);
   const spend = createRateLimit(rateLimit, memory.clock);
-  api.use('/v1/*', async (context, next) => {
-    const caller = await identify(context.req.header('authorization'));
-    spend(caller.id);
-    context.set('caller', caller);
-    await next();
-  });
-  api.use('/v1/*', bodyLimit({ maxSize: CAPTURE_LIMITS.requestBytes, onError: refuseLargeBody }));
+  for (const path of KEYED_PATHS) {
+    api.use(path, async (context, next) => {
+      const caller = await identify(context.req.header('authorization'));
+      spend(caller.id);
+      context.set('caller', caller);
+      await next();
+    });
+    api.use(path, bodyLimit({ maxSize: CAPTURE_LIMITS.requestBytes, onError: refuseLargeBody }));
+  }
   api.use('/v1/*', except('/v1/logs', shallowJson));
   for (const addRoutes of ROUTES) addRoutes(api, options);
   addPublicRoutes(api);

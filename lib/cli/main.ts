@@ -4,6 +4,7 @@ import { addArchive } from './commands/archive.js';
 import { addAudit } from './commands/audit.js';
 import { addAws } from './commands/aws.js';
 import { addCheck } from './commands/check.js';
+import { addConnect } from './commands/connect.js';
 import { addDigest } from './commands/digest.js';
 import { addDream } from './commands/dream.js';
 import { addEffects } from './commands/effects.js';
@@ -50,6 +51,7 @@ const COMMANDS = [
   addResanitize,
   addTransfer,
   addServe,
+  addConnect,
   addKeys,
   addAws,
 ];

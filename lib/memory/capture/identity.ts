@@ -1,5 +1,9 @@
 import { canonicalJson } from '../json.js';
+import { hashKey } from '../scope.js';
 import type { Log, LogEvent } from './log.js';
+
+/** Begins the id of an event that was read from another format. */
+const READ_ID = '~read-';
 
 export interface IdentifiedEvent {
   readonly event: LogEvent;
@@ -35,9 +39,17 @@ export function sortEvents(log: Log, known: Map<string, string>, hash: (text: st
     if (stored === undefined) {
       known.set(id, fingerprint);
       added.push({ event, index, id, fingerprint });
-    } else if (stored !== fingerprint) conflicts.push({ event, index, id, fingerprint });
+    } else if (stored !== fingerprint && !id.startsWith(READ_ID)) conflicts.push({ event, index, id, fingerprint });
   });
   return { added, conflicts, duplicates: log.events.length - added.length - conflicts.length };
+}
+
+/**
+ * An id for an event that a format's reader found. Such an event may come again with less or more detail, as history
+ * has no token counts, so the first copy stands and a later one is a duplicate, not a conflict.
+ */
+export function readId(...parts: readonly (string | number | undefined)[]): string {
+  return READ_ID + hashKey(...parts.map((part) => part?.toString()));
 }
 
 export function fingerprintsOf(events: readonly { id: string; fingerprint: string }[]): Map<string, string> {

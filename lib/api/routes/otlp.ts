@@ -1,0 +1,5 @@
+import type { Api, ApiOptions } from '../api.js';
+
+export function otlpRoutes(_api: Api, _options: ApiOptions): void {
+  return;
+}

@@ -1,0 +1,7 @@
+import type { Format } from './format.js';
+
+export const langchain: Format = {
+  name: 'langchain',
+  recognises: () => false,
+  open: () => ({ read: () => undefined, end: () => undefined }),
+};
