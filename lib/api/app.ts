@@ -6,6 +6,7 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { CAPTURE_LIMITS } from '../memory/capture/log.js';
 import { SomniError } from '../memory/errors.js';
+import { actingAs } from '../memory/govern/access.js';
 import { invalidInput } from '../memory/validation.js';
 import { VERSION } from '../version.js';
 import type { Api, ApiEnv, ApiOptions } from './api.js';
@@ -84,7 +85,7 @@ export function createApi(options: ApiOptions): Api {
     api.use(path, async (context, next) => {
       const caller = await identify(context.req.header('authorization'));
       spend(caller.id);
-      context.set('caller', caller);
+      context.set('caller', actingAs(caller, context.req.header('somni-role')));
       await next();
     });
     api.use(path, bodyLimit({ maxSize: CAPTURE_LIMITS.requestBytes, onError: refuseLargeBody }));

@@ -104,3 +104,28 @@ it('a list of notes holds only those that match its filters', async () => {
     expect(await listed('status=hypothesis')).toEqual([]);
   }
 });
+
+it('`once` stores the same words once for each audience, and never undoes an edit or a revocation', async () => {
+  const somni = testSomni();
+  const write = (more = {}) =>
+    somni.request('POST', '/v1/notes', { text: 'Jars ship on Monday.', once: true, ...more });
+  const answers = await Promise.all([write(), write(), write()]);
+  expect(answers.map(({ status }) => status).sort()).toEqual([200, 200, 201]);
+  const { id } = answers[0].body;
+  expect((await write({ user: 'u1' })).status).toBe(201);
+  expect((await write({ space: 'other' })).status).toBe(201);
+
+  await somni.ok('PATCH', `/v1/notes/${id}`, { version: 1, reason: 'Moved.', text: 'Jars ship on Friday.' });
+  expect((await write()).body).toMatchObject({ id, existed: true, text: 'Jars ship on Friday.' });
+  await somni.ok('DELETE', `/v1/notes/${id}`);
+  expect((await write()).body).toMatchObject({ id, existed: true, status: 'revoked' });
+});
+
+it('`Somni-Role` lowers a role, and raises none', async () => {
+  const somni = testSomni();
+  const as = (caller, role) => caller.request('POST', '/v1/notes', { text: 'Lids are blue.' }, { 'somni-role': role });
+  expect((await as(somni, 'agent')).body).toMatchObject({ status: 'hypothesis', trust: 'assistant' });
+  expect((await as(await somni.withKey({ role: 'agent' }), 'reviewer')).status).toBe(403);
+  expect((await as(somni, 'owner')).body).toMatchObject({ status: 400, field: 'Somni-Role' });
+  expect((await somni.request('GET', '/v1/keys', undefined, { 'somni-role': 'reviewer' })).status).toBe(403);
+});

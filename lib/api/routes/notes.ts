@@ -9,6 +9,7 @@ import { LIVE_STATUSES, NOTE_KINDS, NOTE_STATUSES, type Note } from '../../memor
 import { noteAsSeenBy, reachOf, readNote } from '../../memory/notes/read-note.js';
 import { type ShownNote, showNote, showNotes, shownNoteSchema } from '../../memory/notes/shown-note.js';
 import { noteContentSchema, writeNote } from '../../memory/notes/write-note.js';
+import { writeOnce } from '../../memory/notes/write-once.js';
 import { sanitizeNote } from '../../memory/sanitize/note-content.js';
 import { idSchema } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
@@ -24,6 +25,15 @@ import {
   scopeFields,
 } from '../route.js';
 
+const writeBody = noteContentSchema.extend({
+  ...scopeFields,
+  dryRun: z.boolean().optional(),
+  once: z
+    .boolean()
+    .optional()
+    .describe('If the same was written with `once` before, give that note and store nothing.'),
+});
+
 const write = createRoute({
   method: 'post',
   path: '/v1/notes',
@@ -31,10 +41,13 @@ const write = createRoute({
   ...needs('agent'),
   request: {
     query: noQuery,
-    body: jsonBody(noteContentSchema.extend({ ...scopeFields, dryRun: z.boolean().optional() })),
+    body: jsonBody(writeBody),
   },
   responses: {
-    200: jsonResponse('What a dry run would store.', shownNoteSchema),
+    200: jsonResponse(
+      'What a dry run would store, or the note that `once` found.',
+      shownNoteSchema.extend({ existed: z.literal(true).optional() }),
+    ),
     201: jsonResponse("The note, with its trigger's backtest.", shownNoteSchema),
     ...problems,
   },
@@ -120,10 +133,15 @@ export function noteRoutes(api: Api, { memory, afterWrite }: ApiOptions): void {
   };
   api.openapi(write, async (context) => {
     const { caller } = context.var;
-    const { space, user, dryRun, ...content } = context.req.valid('json');
+    const { space, user, dryRun, once, ...content } = context.req.valid('json');
     const scope = scopeFor(caller, { space, user });
     const request = sanitizeNote(await memory.spaces.sanitizer(scope), scope, content);
-    const note = await showNote(memory, caller.tenant, await writeNote(memory, caller, request, dryRun));
+    const written = once
+      ? await writeOnce(memory, caller, request, dryRun)
+      : { note: await writeNote(memory, caller, request, { dryRun }), existed: false };
+    if (written.existed)
+      return context.json({ ...(await showChanged(caller, written.note)), existed: true as const }, 200);
+    const note = await showNote(memory, caller.tenant, written.note);
     if (dryRun) return context.json(note, 200);
     await afterWrite?.();
     return context.json(note, 201);

@@ -40,6 +40,15 @@ export function requireRole(principal: Principal, role: Role): void {
   }
 }
 
+/** Lets a trusted caller pass on the words of a model, which must not have a reviewer's weight. */
+export function actingAs(principal: Principal, role: string | undefined): Principal {
+  if (role === undefined) return principal;
+  const asked = ROLES.find((known) => known === role);
+  if (!asked) throw new SomniError('invalid_request', `Somni-Role: must be one of ${ROLES.join(', ')}`, 'Somni-Role');
+  requireRole(principal, asked);
+  return { ...principal, role: asked };
+}
+
 function credentialOf({ subject }: Principal): string {
   return subject === undefined ? 'key' : 'token';
 }

@@ -40,7 +40,7 @@ export async function writeNote(
   memory: Memory,
   writer: Principal,
   request: Sanitized<Scope & NoteContent>,
-  dryRun = false,
+  { dryRun = false, id = newId('n') }: { readonly dryRun?: boolean; readonly id?: string } = {},
 ): Promise<Note> {
   const { tenant, space, user, text, trigger, fix, tags = [], kind = trigger ? 'pitfall' : 'fact' } = request;
   const { entities = [], relations } = request;
@@ -57,7 +57,7 @@ export async function writeNote(
     ? { status: 'verified', confidence: 1, trust: 'reviewer', reason: 'Written by a reviewer.' }
     : { status: 'hypothesis', confidence: 0.3, trust: 'assistant', reason: 'Written by an agent.' };
   const note: Note = {
-    id: newId('n'),
+    id,
     version: 1,
     space,
     user,
