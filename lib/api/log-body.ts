@@ -1,66 +1,51 @@
-import type { SentLog, Skipped } from '../memory/capture/capture.js';
+import { Readable } from 'node:stream';
+import type { Conversion } from '../memory/capture/intake/conversion.js';
+import type { Finding, Place } from '../memory/capture/intake/finding.js';
+import { valuesIn } from '../memory/capture/intake/read-values.js';
+import { formatOf, OWN_FORMAT } from '../memory/capture/intake/recognise.js';
 import { CAPTURE_LIMITS } from '../memory/capture/log.js';
-import { parseLog } from '../memory/capture/parse-log.js';
+import { createPace } from '../memory/capture/pace.js';
 import { SomniError } from '../memory/errors.js';
-import { type Principal, scopeFor } from '../memory/govern/access.js';
 import { isRecord } from '../memory/json.js';
+import { MOST_UNPACKED_BYTES } from './gunzip-body.js';
+import { requireAtMost } from './take-logs.js';
 
-const NOT_JSON = Symbol('not JSON');
+const CHUNK_BYTES = 64 * 1024;
+/** Of any format. A transcript has more lines than events, and each costs time to judge. */
+const MOST_VALUES = 5 * CAPTURE_LIMITS.requestEvents;
 
-/** Reads a log, an array of logs or JSON Lines of logs. A bad one is reported, and costs no other. */
-export function readLogs(body: ArrayBuffer, caller: Principal): { logs: SentLog[]; skipped: Skipped[] } {
-  const logs: SentLog[] = [];
-  const skipped: Skipped[] = [];
-  const values = splitBody(Buffer.from(body));
-  // Counted first, as judging a million bad events would take long.
-  const events = values.reduce(
-    (sum, { sent }) => sum + (isRecord(sent) && Array.isArray(sent.events) ? sent.events.length : 0),
-    0,
-  );
-  requireAtMost(events, 'events');
-  for (const { line, sent } of values) {
-    try {
-      if (sent === NOT_JSON) throw new SomniError('invalid_request', 'is not valid JSON in UTF-8');
-      const log = parseLog(sent);
-      logs.push({ line, sent, log, ref: { ...scopeFor(caller, log), session: log.session } });
-    } catch (error) {
-      if (!(error instanceof SomniError)) throw error;
-      const code = error.code === 'forbidden' ? error.code : 'invalid_request';
-      skipped.push({ line, code, field: error.field, reason: error.message });
-    }
+/** The logs in a body, and what is wrong with the rest of it. */
+export async function readBody(body: ArrayBuffer, conversion: Conversion): Promise<Finding[]> {
+  const batches: Finding[][] = [];
+  const count = { values: 0, logs: 0, events: 0 };
+  const pace = createPace();
+  for await (const item of valuesIn(Readable.from(chunksOf(Buffer.from(body))), MOST_UNPACKED_BYTES)) {
+    // Counted first, as judging a million bad events would take long.
+    if ('value' in item) count.events += ownEventsIn(item.value);
+    requireAtMost(count.events, 'events');
+    const isLog = !conversion.format || conversion.format === OWN_FORMAT;
+    if (isLog && ++count.logs > CAPTURE_LIMITS.requestEvents) throw tooMany(CAPTURE_LIMITS.requestEvents, 'logs');
+    if (++count.values > MOST_VALUES) throw tooMany(MOST_VALUES, 'JSON values');
+    const line = lineInReceipt(item);
+    batches.push(conversion.read('value' in item ? { ...item, line, lineOf: undefined } : { ...item, line }));
+    await pace();
   }
-  return { logs, skipped };
+  return [...batches, conversion.end()].flat();
 }
 
-function splitBody(body: Buffer): { line: number; sent: unknown }[] {
-  const whole = parseJson(body);
-  if (whole !== NOT_JSON) {
-    const values = Array.isArray(whole) ? whole : [whole];
-    requireAtMost(values.length, 'logs');
-    return values.map((sent, index) => ({ line: index + 1, sent }));
-  }
-  // Latin-1 keeps every byte, so that a line with broken UTF-8 spoils no other.
-  const lines = body
-    .toString('latin1')
-    .split('\n')
-    .flatMap((bytes, index) => (bytes.trim() === '' ? [] : [{ line: index + 1, bytes }]));
-  requireAtMost(lines.length, 'logs');
-  return lines.map(({ line, bytes }) => ({ line, sent: parseJson(Buffer.from(bytes, 'latin1')) }));
+function* chunksOf(body: Buffer): Generator<Buffer> {
+  for (let at = 0; at < body.length; at += CHUNK_BYTES) yield body.subarray(at, at + CHUNK_BYTES);
 }
 
-/** The parser's own message quotes the text around the fault, which could be a secret. */
-function parseJson(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
-  } catch {
-    return NOT_JSON;
-  }
+function ownEventsIn(value: unknown): number {
+  return isRecord(value) && Array.isArray(value.events) && formatOf(value) === OWN_FORMAT ? value.events.length : 0;
 }
 
-function requireAtMost(count: number, what: 'logs' | 'events'): void {
-  if (count <= CAPTURE_LIMITS.requestEvents) return;
-  throw new SomniError(
-    'too_large',
-    `A request may hold at most ${CAPTURE_LIMITS.requestEvents} ${what}, not ${count}.`,
-  );
+/** A program that sent an array knows its items by their places, and not by lines. */
+function lineInReceipt({ line = 1, array, item = line }: Partial<Place>): number {
+  return array === 1 ? item : line;
+}
+
+function tooMany(most: number, what: string): SomniError {
+  return new SomniError('too_large', `A request may hold at most ${most} ${what}. Split it.`);
 }

@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { scanValue } from '../../lib/cli/ingest/json-syntax.js';
 import { readLogs } from '../../lib/cli/ingest/read-logs.js';
+import { scanValue } from '../../lib/memory/capture/intake/json-syntax.js';
 import { jsonLines, pretty, said } from './logs.js';
 
 const logs = [said('a', 'Grüße, 東京 🙂 "quoted" {[\\'), said('b', 'two\nlines \ufffd'), said('c')];

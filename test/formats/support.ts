@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { FORMATS } from '../../lib/memory/capture/formats/index.js';
 import { Conversion } from '../../lib/memory/capture/intake/conversion.js';
 import type { Log, LogEvent } from '../../lib/memory/capture/log.js';
 
@@ -20,22 +19,13 @@ export interface Read {
 
 /** Reads values as the lines of one file. */
 export function readValues(values: readonly unknown[], format?: string): Read {
-  const logs: Log[] = [];
-  const leftOut: Read['leftOut'] = {};
-  const faults: Read['faults'] = [];
-  const conversion = new Conversion(
-    {
-      log: (log) => logs.push(log),
-      leaveOut: (what) => {
-        leftOut[what] = (leftOut[what] ?? 0) + 1;
-      },
-      fault: (reason, line) => faults.push({ reason, line }),
-    },
-    FORMATS.find(({ name }) => name === format),
-  );
-  for (const [index, value] of values.entries()) conversion.read(value, index + 1);
-  conversion.end();
-  return { format: conversion.format?.name, logs, events: logs.flatMap(({ events }) => events), leftOut, faults };
+  const conversion = new Conversion(format);
+  const findings = values.flatMap((value, index) => conversion.read({ value, line: index + 1 }));
+  findings.push(...conversion.end());
+  const logs = findings.flatMap((found) => ('log' in found ? [found.log] : []));
+  const faults = findings.flatMap((found) => ('log' in found ? [] : [{ reason: found.reason, line: found.line }]));
+  const events = logs.flatMap((log) => log.events);
+  return { format: conversion.format, logs, events, leftOut: conversion.leftOut, faults };
 }
 
 export function sampleText(relativePath: string): string {

@@ -1,20 +1,27 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
 import { EXIT } from '../exit-codes.js';
-import type { IngestOptions, IngestSummary } from '../ingest/ingest.js';
+import type { IngestOptions } from '../ingest/ingest.js';
 import { findSources } from '../ingest/sources.js';
-import { action, withCommonOptions } from '../options.js';
+import { action, notEmpty, withCommonOptions } from '../options.js';
 import { interruption, unlessInterrupted } from '../process.js';
 import { withProgress } from '../progress.js';
 import { STANDARD_INPUT } from '../standard-input.js';
-import { type Line, print, printJson } from '../terminal.js';
-import { commandLine, counted, someOf } from '../views/words.js';
+import { print, printJson } from '../terminal.js';
+import { counted, someOf } from '../views/words.js';
 
-const DETAILS = `A log is {"session": "s1", "events": [{"type": "user", "text": "…"}, …]}.
-A file holds one log, JSON Lines of logs, an array of them or several in a row,
+const DETAILS = `Each file's format is recognised by itself. --format takes:
+  somni                 {"session": "s1", "events": [{"type": "user", "text": …
+  claude-code, codex    transcripts
+  openai-chat, openai-responses, anthropic, bedrock-converse, strands,
+  vercel-ai, langchain  requests, responses and messages
+  bedrock-invocation-log, langsmith, otel, atif
+
+A file holds one JSON value, JSON Lines, an array or several values in a row,
 and may be gzipped. In a folder, .json, .jsonl and .ndjson files are read.
-Sending a log again stores nothing twice.
+Reading a file again stores nothing twice.
 
 Exit codes: 0 all was taken, 3 some was skipped, 1 nothing could be taken.`;
 
@@ -23,6 +30,9 @@ export function addIngest(program: Command): void {
     .command('ingest')
     .description("store agents' logs from files, folders or standard input")
     .argument('[paths...]', 'files and folders, or - for standard input')
+    .option('--format <name>', 'read every file in this format', (name) => name.toLowerCase())
+    .option('--session <id>', 'the session for input that names none', notEmpty)
+    .option('--watch', 'go on reading new and growing files, until Ctrl-C')
     .option('--dry-run', 'report what would be stored, and store nothing')
     .action(action(ingest));
   withCommonOptions(command, {
@@ -32,17 +42,22 @@ export function addIngest(program: Command): void {
     examples: [
       'somni ingest examples/week.jsonl',
       'somni ingest logs/ --space shop --dry-run',
+      'somni ingest request.json response.json --session s1',
+      'somni ingest --watch ~/.codex/sessions --space api',
       'jq -c .log wrapped.jsonl | somni ingest -',
     ],
   });
 }
 
-async function ingest(paths: string[], options: IngestOptions): Promise<void> {
+async function ingest(paths: string[], options: IngestOptions & { readonly watch?: boolean }): Promise<void> {
+  await checkOptions(options);
+  if (options.watch) return watch(paths, options);
   if (paths.length === 0 && process.stdin.isTTY) {
     throw new UsageError('Name a file or a folder, or pipe logs in: somni ingest logs.jsonl');
   }
   const sources = findSources(paths.length > 0 ? paths : [STANDARD_INPUT]);
   const { ingestSources } = await import('../ingest/ingest.js');
+  const { summaryLines } = await import('../views/ingest.js');
   await withSomni(options, options.dryRun ? 'dry-run' : 'create', async ({ api, local }) => {
     const summary = await withProgress(async (report) => {
       const sent = await ingestSources(api, sources, options, report);
@@ -60,16 +75,23 @@ async function ingest(paths: string[], options: IngestOptions): Promise<void> {
   });
 }
 
-function summaryLines(summary: IngestSummary, options: IngestOptions): Line[] {
-  const { accepted, duplicates, discarded, sessions, spaces, skipped, dryRun } = summary;
-  const skips = `${skipped.length.toLocaleString('en-US')} skipped`;
-  if (sessions === 0) return [`No log was ${skipped.length > 0 ? `taken: ${skips}` : 'found'}.`];
-  const where = `${counted(sessions, 'session')} in ${spaces.length > 1 ? 'spaces' : 'space'} ${someOf(spaces)}`;
-  const discards = discarded > 0 ? `, ${counted(discarded, 'log')} discarded as marked` : '';
-  const next = dryRun ? 'the same command without --dry-run' : commandLine(['dream'], options);
-  return [
-    `${dryRun ? 'Would store' : 'Stored'} ${counted(accepted, 'new event')} from ${where}.`,
-    `${counted(duplicates, 'duplicate')}, ${skips}${discards}.`,
-    ...(accepted > 0 ? [`Next: ${next}`] : []),
-  ];
+async function watch(paths: string[], options: IngestOptions): Promise<void> {
+  if (paths.length === 0 || paths.includes(STANDARD_INPUT)) {
+    throw new UsageError('--watch follows files, not standard input. Name a folder: somni ingest --watch logs/');
+  }
+  const missing = paths.filter((path) => !existsSync(path));
+  if (missing.length > 0) throw new CommandError(`Cannot watch ${someOf(missing)}: no such file or folder.`);
+  const { watchPaths } = await import('../ingest/watch.js');
+  await withSomni(options, options.dryRun ? 'dry-run' : 'create', (somni) => watchPaths(somni, paths, options));
+}
+
+/** Not left to commander, which would need every reader loaded before any command could start. */
+async function checkOptions({ format, session }: IngestOptions): Promise<void> {
+  const { FORMAT_NAMES } = await import('../../memory/capture/intake/recognise.js');
+  if (format !== undefined && !FORMAT_NAMES.includes(format)) {
+    throw new UsageError(`--format must be one of ${FORMAT_NAMES.join(', ')}.`);
+  }
+  const { nameSchema } = await import('../../memory/govern/names.js');
+  const [issue] = nameSchema.optional().safeParse(session).error?.issues ?? [];
+  if (issue) throw new UsageError(`--session: ${issue.message}.`);
 }

@@ -1,7 +1,7 @@
 import type { Receipt, Skipped } from '../../memory/capture/capture.js';
+import type { FoundLog } from '../../memory/capture/intake/finding.js';
 import { CAPTURE_LIMITS } from '../../memory/capture/log.js';
 import { type ApiClient, Refusal } from '../api-client.js';
-import type { FoundLog } from './read-logs.js';
 import type { Skip } from './skips.js';
 import type { Part } from './split-log.js';
 
@@ -9,6 +9,7 @@ import type { Part } from './split-log.js';
 const BATCH = { bytes: 1024 * 1024, logs: 200 };
 
 export interface Entry {
+  readonly file: string;
   readonly found: FoundLog;
   readonly part: Part;
 }
@@ -43,9 +44,9 @@ export class Batch {
 }
 
 /** The API counts lines in a request and events in a part. The user needs them counted in the file. */
-export function placeInFile({ found, part }: Entry, skipped: Skipped): Skip {
+export function placeInFile({ file, found, part }: Entry, skipped: Skipped): Skip {
   const renumber = (text: string): string =>
     text.replace(/^events\[(\d+)\]/, (_, index: string) => `events[${part.first + Number(index)}]`);
   const field = skipped.field && renumber(skipped.field);
-  return { file: found.file, line: found.lineOf(field), field, reason: renumber(skipped.reason) };
+  return { file, line: found.lineOf?.(field) ?? found.line, field, reason: renumber(skipped.reason) };
 }

@@ -7,7 +7,8 @@ import { STANDARD_INPUT, standardInput } from '../standard-input.js';
 import { say } from '../terminal.js';
 import { counted, someOf } from '../views/words.js';
 
-const LOG_FILE = /\.(json|jsonl|ndjson)(\.gz)?$/i;
+/** With the number or the date that rotation adds. */
+const LOG_FILE = /\.(json|jsonl|ndjson)([.-]\d[\d_-]*)?(\.gz)?$/i;
 
 export interface Source {
   readonly name: string;
@@ -24,7 +25,7 @@ export function findSources(paths: readonly string[]): Source[] {
     try {
       const stats = statSync(path);
       if (stats.isDirectory()) visitFolder(path);
-      else if (named || (stats.isFile() && LOG_FILE.test(path))) sources.push(fileSource(path));
+      else if (named || (stats.isFile() && isLogFile(path))) sources.push(fileSource(path));
       else passedOver.push(path);
     } catch (error) {
       faults.push(`${path}: ${causeOf(error)}`);
@@ -36,7 +37,7 @@ export function findSources(paths: readonly string[]): Source[] {
     const real = realpathSync(folder);
     if (visited.has(real)) return;
     visited.add(real);
-    const names = readdirSync(folder).filter((name) => !name.startsWith('.') && name !== 'node_modules');
+    const names = readdirSync(folder).filter((name) => !isPassedOver(name));
     for (const name of names.sort()) visit(join(folder, name), false);
   };
   for (const path of new Set(paths)) {
@@ -51,7 +52,16 @@ export function findSources(paths: readonly string[]): Source[] {
   return sources;
 }
 
-function fileSource(path: string): Source {
+export function isLogFile(path: string): boolean {
+  return LOG_FILE.test(path);
+}
+
+/** Whether a file or a folder of this name is read only when it is asked for. */
+export function isPassedOver(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
+}
+
+export function fileSource(path: string): Source {
   return { name: path, open: () => addAbortSignal(interruption, createReadStream(path)) };
 }
 

@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { byteText } from '../../memory/capture/intake/decode.js';
+import { UnreadableFile } from '../../memory/capture/intake/finding.js';
 import { SomniError } from '../../memory/errors.js';
 import {
   type FileRecord,
@@ -12,7 +14,6 @@ import {
   requireEnd,
 } from '../../memory/govern/transfer/format.js';
 import { CommandError, causeOf, codeOf, UsageError } from '../errors.js';
-import { byteText, UnreadableFile } from '../ingest/decode.js';
 import { interruption } from '../process.js';
 import { STANDARD_INPUT, standardInput } from '../standard-input.js';
 

@@ -1,50 +1,115 @@
-import { nestsDeeperThan } from '../../json.js';
-import type { Findings, Format, FormatReader } from '../formats/format.js';
+import { isRecord, nestsDeeperThan } from '../../json.js';
+import type { Findings, FormatReader, LeaveOut } from '../formats/format.js';
 import { FORMATS } from '../formats/index.js';
+import { isUnnamed } from '../formats/unnamed-session.js';
 import { CAPTURE_LIMITS } from '../log.js';
 import { checkedLog } from './checked-log.js';
+import type { Fault, Finding, Value } from './finding.js';
+import { type LeftOut, UNKNOWN_VALUE } from './left-out.js';
+import { Lookahead } from './lookahead.js';
+import { readMessagesLog } from './messages-log.js';
+import { readOwnLog } from './own-log.js';
+import { foreignFormatOf, isBareMessage, isNearMiss, isOwnLog, OWN_FORMAT } from './recognise.js';
 
-const LOOKAHEAD_VALUES = 200;
-/** OTLP spends three levels on each one of an attribute's value, inside a dozen of its own. */
-const DEEPEST_VALUE = 3 * CAPTURE_LIMITS.jsonDepth + 16;
+/** OTLP spends up to four levels on each one of an attribute's value, inside a dozen of its own. */
+const DEEPEST_VALUE = 4 * CAPTURE_LIMITS.jsonDepth + 16;
 
-/** Picks one reader for the values of a file or a request, and runs it. */
+/** Turns the values of one file or request into logs, with one reader. */
 export class Conversion {
+  private readonly lookahead: Lookahead;
+  private readonly counts = new Map<string, number>();
+  private readonly found: Finding[] = [];
   private reader?: FormatReader;
-  private held: { value: unknown; line: number }[] = [];
+  private array?: number;
 
+  /** `session` is for input that names none. */
   constructor(
-    private readonly findings: Findings,
-    public format?: Format,
-  ) {}
-
-  read(value: unknown, line: number): void {
-    if (nestsDeeperThan(value, DEEPEST_VALUE)) {
-      this.findings.fault(`JSON may nest at most ${DEEPEST_VALUE} deep`, line);
-      return;
-    }
-    this.held.push({ value, line });
-    this.format ??= FORMATS.find((format) => format.recognises(value));
-    if (this.format || this.held.length > LOOKAHEAD_VALUES) this.replay();
+    private readonly forcedFormat?: string,
+    private readonly session?: string,
+  ) {
+    this.lookahead = new Lookahead(forcedFormat);
   }
 
-  end(): void {
-    this.replay();
+  get format(): string | undefined {
+    return this.lookahead.format;
+  }
+
+  get leftOut(): LeftOut {
+    return Object.fromEntries(this.counts);
+  }
+
+  readonly leaveOut: LeaveOut = (what) => {
+    this.counts.set(what, (this.counts.get(what) ?? 0) + 1);
+  };
+
+  /** Gives what is ready by now. A fault passes through, in its turn. */
+  read(item: Value | Fault): Finding[] {
+    const isTooDeep = 'value' in item && nestsDeeperThan(item.value, DEEPEST_VALUE);
+    const reason = `JSON may nest at most ${CAPTURE_LIMITS.jsonDepth} deep`;
+    for (const next of this.lookahead.add(isTooDeep ? { line: item.line, reason } : item)) this.convert(next);
+    return this.found.splice(0);
+  }
+
+  end(): Finding[] {
+    for (const next of this.lookahead.end()) this.convert(next);
     this.reader?.end();
+    return this.found.splice(0);
   }
 
-  private replay(): void {
-    const { findings } = this;
-    this.reader ??= this.format?.open({
-      ...findings,
-      log: (log, line) => {
-        const checked = checkedLog(log, (reason) => findings.fault(reason, line));
-        if (checked) findings.log(checked, line);
-      },
-    });
-    for (const { value, line } of this.held.splice(0)) {
-      if (this.reader) this.reader.read(value, line);
-      else findings.fault('is in no format that Somni reads', line);
-    }
+  private convert(item: Value | Fault): void {
+    if (!('value' in item)) this.found.push(item);
+    else if (carriesMessages(item.value) && (this.format === OWN_FORMAT || isOwnLog(item.value))) {
+      this.convertMessages(item, item.value);
+    } else this.convertValue(item);
   }
+
+  private convertValue(item: Value): void {
+    const { format, forcedFormat, found } = this;
+    const { value, line } = item;
+    const foreign = format && !forcedFormat && foreignFormatOf(value, format);
+    if (foreign) {
+      const reason = `is in the ${foreign} format, and this input began as ${format}; keep each format apart`;
+      found.push({ line, reason });
+    } else if (format === OWN_FORMAT || (!format && isNearMiss(value))) {
+      found.push(readOwnLog(item, this.session, this.leaveOut));
+    } else if (format) this.readerFor(item).read(value, line);
+    else this.leaveOut(UNKNOWN_VALUE);
+  }
+
+  private convertMessages(item: Value, { messages, ...fields }: Record<string, unknown>): void {
+    const head = readOwnLog({ ...item, value: { ...fields, events: [] } }, this.session, this.leaveOut);
+    if (!('log' in head)) return void this.found.push(head);
+    const inner = new Conversion(this.forcedFormat === OWN_FORMAT ? undefined : this.forcedFormat);
+    for (const finding of readMessagesLog(head, messages, inner)) this.found.push(finding);
+    for (const [what, count] of inner.counts) this.counts.set(what, (this.counts.get(what) ?? 0) + count);
+  }
+
+  /** Each array of bare messages is a conversation of its own. */
+  private readerFor({ value, array }: Value): FormatReader {
+    if (array !== this.array && isBareMessage(value, this.format)) {
+      this.reader?.end();
+      this.reader = undefined;
+    }
+    this.array = array;
+    this.reader ??= FORMATS.find(({ name }) => name === this.format)?.open(this.findings());
+    if (!this.reader) throw new Error(`There is no format named ${this.format}.`);
+    return this.reader;
+  }
+
+  private findings(): Findings {
+    const findings: Findings = {
+      leaveOut: this.leaveOut,
+      fault: (reason, line) => this.found.push({ line, reason }),
+      log: (made, line) => {
+        const session = isUnnamed(made.session) ? (this.session ?? made.session) : made.session;
+        const log = checkedLog({ ...made, session }, line, findings);
+        if (log) this.found.push({ line, sent: log, log });
+      },
+    };
+    return findings;
+  }
+}
+
+function carriesMessages(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && (value.events ?? null) === null && (value.messages ?? null) !== null;
 }

@@ -1,3 +1,4 @@
+import { type Fault, type Place, UnreadableFile } from './finding.js';
 import { type Scan, scanValue } from './json-syntax.js';
 import { countLineBreaks, TextWindow } from './text-window.js';
 
@@ -9,51 +10,87 @@ const LOOKAHEAD = 4096;
 const LONGEST_TOKEN_PART = 6;
 /** Spaces, commas, and the byte-order marks of files that were joined. */
 const GAP = /^(?:[ \t\n,]|\xef\xbb\xbf){1,1000}/;
-const ARRAY_OF_LOGS = /^\[\s*[{\]]/;
+/** Any other `[` begins a line of text, as in `[INFO] started`. */
+const ARRAY_OF_VALUES = /^(?:\[\s*){1,4}(?:[{\]]|(?:null|true|false|-?\d+|"[^"\n]*")\s*,)/;
+/** The start of a literal, a number or an escape, and then no more of the line. */
+const LAST_TOKEN_PART = /^(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\(?:u[\da-fA-F]{0,3})?)?\s*$/;
 const CUT_OFF = 'is cut off before its JSON ends';
+/** Lines that each open a value and close none are each scanned to the end, which would take quadratic time. */
+const MOST_SCANS = 16;
 
-/** A value's JSON, one character a byte; or why there is none. */
-export type Found = { line: number; json: string } | { line: number; fault: string };
+/** `json` has one character a byte. */
+export type Found = Place & ({ json: string } | Fault);
 
-/** The values of a text, one after another or in arrays. After a fault it goes on at the next log. */
+/** The values of a text, one after another or in arrays. After a fault it goes on at the next value. */
 export async function* jsonValues(chunks: AsyncIterator<string>): AsyncGenerator<Found> {
   const window = new TextWindow(chunks);
-  let arrayLine: number | undefined;
+  const arrays = new Arrays();
   let indent = 0;
+  let scannedInVain = 0;
   for (await window.fill(LOOKAHEAD); window.text; await window.fill(LOOKAHEAD)) {
     const gap = GAP.exec(window.text)?.[0];
     if (gap) {
       window.take(gap.length);
       if (gap.includes('\n')) indent = gap.length - gap.lastIndexOf('\n') - 1;
-    } else if (ARRAY_OF_LOGS.test(window.text) || (arrayLine && window.text.startsWith(']'))) {
-      arrayLine = window.take(1) === '[' ? window.line : undefined;
+    } else if (ARRAY_OF_VALUES.test(window.text) || (arrays.depth > 0 && window.text.startsWith(']'))) {
+      arrays.pass(window.take(1), window.line);
     } else {
-      const found = await nextValue(window, indent, arrayLine !== undefined);
+      const { scanned = 0, ...found } = await nextValue(window, indent, arrays.depth > 0);
+      yield { ...found, ...arrays.nextPlace() };
       // The fault has been told, and the array's end may have gone with it.
-      if ('fault' in found && !window.text) arrayLine = undefined;
-      yield found;
+      if ('reason' in found && !window.text) arrays.depth = 0;
+      scannedInVain += scanned;
+      if (scannedInVain > MOST_SCANS * Math.max(window.received, 2 ** 20)) {
+        throw new UnreadableFile(`has too much broken JSON, so nothing was read from line ${window.line} on`);
+      }
     }
   }
   if (window.failure) throw window.failure;
-  if (arrayLine) yield { line: arrayLine, fault: 'the array is cut off before its closing bracket' };
+  if (arrays.depth === 0) return;
+  yield { line: arrays.line, reason: 'the array is cut off before its closing bracket', cut: 'end' };
 }
 
-async function nextValue(window: TextWindow, indent: number, inArray: boolean): Promise<Found> {
+/** Which array the text is in. */
+class Arrays {
+  depth = 0;
+  line = 0;
+  private opened = 0;
+  private items = 0;
+
+  pass(bracket: string, line: number): void {
+    if (bracket === ']') this.depth--;
+    else {
+      if (this.depth++ === 0) this.line = line;
+      [this.opened, this.items] = [this.opened + 1, 0];
+    }
+  }
+
+  nextPlace(): Omit<Place, 'line'> {
+    return this.depth > 0 ? { array: this.opened, item: ++this.items } : {};
+  }
+}
+
+async function nextValue(window: TextWindow, indent: number, inArray: boolean): Promise<Found & { scanned?: number }> {
   const { line } = window;
   if (!window.text.startsWith('{') && !inArray) return skipOtherLines(window);
   const scan = await scanWhole(window);
   if (scan?.valid) return { line, json: window.take(scan.at) };
-  const before = window.text.slice(0, scan?.at ?? 0);
+  const scanned = scan?.at ?? 0;
+  const before = window.text.slice(0, scanned);
   const faultLine = line + countLineBreaks(before);
   const column = Buffer.from(before.slice(before.lastIndexOf('\n') + 1), 'latin1').toString().length + 1;
-  const next = window.text[before.length];
+  const next = window.text.charAt(scanned);
+  const endsThere = LAST_TOKEN_PART.test(window.text.slice(scanned, scanned + LOOKAHEAD));
   await skipBrokenValue(window, indent);
-  if (!scan) return { line, fault: `is over ${MAX_VALUE_MEGABYTES} MB; send it in parts, each with its \`offset\`` };
+  if (!scan) return { line, reason: `is over ${MAX_VALUE_MEGABYTES} MB; send it in parts, each with its \`offset\`` };
+  if (endsThere && !window.text) {
+    return { line, reason: CUT_OFF, cut: inArray || before.trimEnd().includes('\n') ? 'end' : 'last line' };
+  }
   // A log that was cut between two tokens runs on into the next one.
   const ranOn = faultLine > line && window.text !== '' && window.line <= faultLine;
-  if (ranOn || next === undefined || (next === '\n' && faultLine === line)) return { line, fault: CUT_OFF };
+  if (ranOn || next === '' || (next === '\n' && faultLine === line)) return { line, reason: CUT_OFF, scanned };
   const place = faultLine > line || !inArray ? ` at column ${column}` : ', so the rest of this line was not read';
-  return { line: faultLine, fault: `is not valid JSON${place}${syntaxHint(before, next)}` };
+  return { line: faultLine, reason: `is not valid JSON${place}${syntaxHint(before, next)}`, scanned };
 }
 
 function syntaxHint(before: string, next: string): string {
@@ -91,7 +128,10 @@ async function skipOtherLines(window: TextWindow): Promise<Found> {
     await window.skipLine();
     await window.fill(LOOKAHEAD);
   } while (window.text && !/^(\xef\xbb\xbf)?[ \t]*(\{|\[\s*\{)/.test(window.text));
-  return { line, fault: `is not a JSON object${lastLine > line ? `, nor is any line up to ${lastLine}` : ''}${guess}` };
+  return {
+    line,
+    reason: `is not a JSON object${lastLine > line ? `, nor is any line up to ${lastLine}` : ''}${guess}`,
+  };
 }
 
 function guessAt(start: string): string {

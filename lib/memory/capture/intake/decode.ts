@@ -1,12 +1,12 @@
-import { once } from 'node:events';
-import { createGunzip } from 'node:zlib';
+import { UnreadableFile } from './finding.js';
+import { type Chunks, gunzip, isGzip } from './gunzip.js';
 
 const HEAD_BYTES = 512;
-const GZIP_START = '\x1f\x8b';
 
 /** Files that are often taken for logs: where each kind signs itself, with what, and what it is. */
 const OTHER_FILES: readonly [number, string, string][] = [
   [0, 'PK\x03\x04', 'a zip archive or a spreadsheet; unpack it, or export it as JSON'],
+  [0, '\x1f\xef\xbf\xbd', 'gzip that was spoiled as text on its way; send it as `Content-Type: application/gzip`'],
   [257, 'ustar', 'a tar archive; unpack it first'],
   [0, '\x28\xb5\x2f\xfd', 'compressed with zstd; pipe it in through `zstd -dc`'],
   [0, '\xfd7zXZ', 'compressed with xz; pipe it in through `xz -dc`'],
@@ -20,18 +20,13 @@ const OTHER_FILES: readonly [number, string, string][] = [
   [0, '\0\0\xfe\xff', 'in UTF-32; save it as UTF-8'],
 ];
 
-/** The file as a whole, or all the rest of it, cannot be read. */
-export class UnreadableFile extends Error {}
-
-type Chunks = AsyncIterable<Buffer>;
-
 /**
  * A file's text as UTF-8 with `\n` line ends, one character a byte.
  * Decoding waits for each log, so that a broken character spoils no other.
  */
-export async function* byteText(file: Chunks): AsyncGenerator<string> {
+export async function* byteText(file: Chunks, mostUnpackedBytes?: number): AsyncGenerator<string> {
   let [head, chunks] = await peek(file);
-  if (head.startsWith(GZIP_START)) [head, chunks] = await peek(gunzip(chunks));
+  if (isGzip(head)) [head, chunks] = await peek(gunzip(chunks, mostUnpackedBytes));
   const other = OTHER_FILES.find(([at, signature]) => head.startsWith(signature, at) && !/^\s*[{[]/.test(head));
   if (other) throw new UnreadableFile(`is ${other[2]}`);
   const encoding = wideEncodingOf(head);
@@ -70,23 +65,4 @@ async function peek(chunks: Chunks): Promise<[string, Chunks]> {
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
   return [head.toString('latin1', 0, HEAD_BYTES), again()];
-}
-
-/** Gives all that comes before a fault. A stream that fails would drop what it had buffered. */
-async function* gunzip(chunks: Chunks): AsyncGenerator<Buffer> {
-  const output: Buffer[] = [];
-  const stream = createGunzip().on('data', (chunk: Buffer) => output.push(chunk));
-  const intact = once(stream, 'end').then(
-    () => true,
-    () => false,
-  );
-  for await (const chunk of chunks) {
-    await Promise.race([new Promise((written) => stream.write(chunk, written)), intact]);
-    yield* output.splice(0);
-    if (stream.destroyed) break;
-  }
-  stream.end();
-  const complete = await intact;
-  yield* output.splice(0);
-  if (!complete) throw new UnreadableFile('its gzip data is cut off or damaged, so the rest could not be read');
 }

@@ -5,6 +5,8 @@ const SMALL_WINDOW = 64 * 1024;
 export class TextWindow {
   text = '';
   line = 1;
+  /** How many characters have been read from the stream. */
+  received = 0;
   /** What stopped the stream early. The text before it is still read. */
   failure?: unknown;
   private ended = false;
@@ -25,6 +27,7 @@ export class TextWindow {
       this.ended = true;
       this.failure = error;
     }
+    this.received += this.text.length - before;
     return this.text.length > before;
   }
 

@@ -1,0 +1,67 @@
+import { isRecord } from '../../json.js';
+import { FORMATS } from '../formats/index.js';
+import { TEXT_EVENT_TYPES } from '../log.js';
+
+/** The name of Somni's own format. */
+export const OWN_FORMAT = 'somni';
+export const FORMAT_NAMES: readonly string[] = [OWN_FORMAT, ...FORMATS.map(({ name }) => name)];
+
+/** Their readers take one another's messages, and a single message seldom shows which of them it is in. */
+const MESSAGE_FORMATS = new Set([
+  'langchain',
+  'strands',
+  'vercel-ai',
+  'bedrock-converse',
+  'anthropic',
+  'openai-responses',
+  'openai-chat',
+]);
+/** Formats whose files may also hold bare messages. */
+const HOLD_MESSAGES = new Set([...MESSAGE_FORMATS, 'codex']);
+/** No other format has these beside `messages`, and to ignore one would store a log where it was not meant to be. */
+const OWN_FIELD = /^(offset|(space|sensitivity)[-_]?(id|name)?)$/i;
+const EVENT_TYPES = new Set<unknown>([...TEXT_EVENT_TYPES, 'tool_call', 'tool_result', 'feedback', 'outcome']);
+
+/** The name of the format that one value shows. */
+export function formatOf(value: unknown): string | undefined {
+  if (isOwnLog(value)) return OWN_FORMAT;
+  const other = FORMATS.find((format) => format.recognises(value));
+  return other?.name ?? (isRecord(value) && 'events' in value ? OWN_FORMAT : undefined);
+}
+
+export function isOwnLog(value: unknown): boolean {
+  if (!isRecord(value) || !('events' in value || 'messages' in value)) return false;
+  const isNamed = typeof value.session === 'string' || typeof value.session === 'number';
+  return isNamed || ('messages' in value && Object.keys(value).some((field) => OWN_FIELD.test(field)));
+}
+
+export function isBareMessage(value: unknown, format: string | undefined): boolean {
+  return isRecord(value) && 'role' in value && MESSAGE_FORMATS.has(format ?? '');
+}
+
+/** The format of a value that does not belong in a file of format `name`. */
+export function foreignFormatOf(value: unknown, name: string): string | undefined {
+  if (!isOwnLog(value) && FORMATS.find((format) => format.name === name)?.recognises(value)) return undefined;
+  const shown = formatOf(value);
+  if (!shown || shown === name || (shown === OWN_FORMAT && !isOwnLog(value))) return undefined;
+  return HOLD_MESSAGES.has(name) && MESSAGE_FORMATS.has(shown) ? undefined : shown;
+}
+
+/** Whether a value in no format seems meant as a log of Somni's own. */
+export function isNearMiss(value: unknown): boolean {
+  return isRecord(value) && ('session' in value || hintFor(value) !== '');
+}
+
+/** Says what a value is instead of a log, where its shape tells. */
+export function hintFor(value: unknown): string {
+  if (!isRecord(value) || 'events' in value || isOwnLog(value)) return '';
+  const holdsLog = (inner: unknown): boolean => isRecord(inner) && formatOf(inner) !== undefined;
+  for (const [key, inner] of Object.entries(value).filter(([key]) => /^(?!messages$)[a-z_]{1,20}$/i.test(key))) {
+    if (holdsLog(inner)) return `; the log is inside \`${key}\`: pipe the file in through \`jq -c .${key}\``;
+    if (Array.isArray(inner) && holdsLog(inner[0])) {
+      return `; the logs are inside \`${key}\`: pipe the file in through \`jq -c '.${key}[]'\``;
+    }
+  }
+  if ('messages' in value || 'role' in value) return "; this looks like a chat transcript, not Somni's log format";
+  return EVENT_TYPES.has(value.type) ? '; this looks like one event: a log is {"session": …, "events": […]}' : '';
+}
