@@ -65,6 +65,7 @@ export class Gateway extends Construct {
         : { types: [EndpointType.REGIONAL] },
       policy,
       // Not `*/*`: in base64, a log of 5 MB would pass Lambda's 6 MB.
+      // Gzipped JSON needs no entry, as the gateway unpacks a body that has a `Content-Encoding`.
       binaryMediaTypes: ['application/gzip', 'application/x-protobuf', 'application/octet-stream'],
       cloudWatchRole: setGatewayLoggingRole,
       cloudWatchRoleRemovalPolicy: setGatewayLoggingRole ? RemovalPolicy.RETAIN : undefined,
@@ -104,8 +105,11 @@ export class Gateway extends Construct {
     const { root } = this.api;
     const version = root.addResource('v1');
     const logs = version.addResource('logs');
-    logs.addMethod('POST', to(capture));
-    for (const resource of [root, root.addResource('{proxy+}'), version, logs]) {
+    const otlp = root.addResource('otlp');
+    const otlpVersion = otlp.addResource('v1');
+    const traces = otlpVersion.addResource('traces');
+    for (const resource of [logs, traces]) resource.addMethod('POST', to(capture));
+    for (const resource of [root, root.addResource('{proxy+}'), version, logs, otlp, otlpVersion, traces]) {
       resource.addMethod('ANY', to(otherRoutes));
     }
   }

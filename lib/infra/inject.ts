@@ -13,7 +13,7 @@ export class Inject extends Construct {
     const { access, settings } = props;
     this.handler = createFunction(this, 'Handler', props, {
       name: 'api',
-      description: 'Serves every route but POST /v1/logs',
+      description: 'Serves every route but those that take logs and traces',
       timeout: REQUEST_TIMEOUT,
       memorySize: 1024,
       rights: [

@@ -86,7 +86,7 @@ export async function functionsOn(moto: Service, overrides: Record<string, strin
   });
 
   const request = async (method: string, target: string, body: unknown = undefined, more: object = {}) => {
-    const name = method === 'POST' && target === '/v1/logs' ? 'capture' : 'api';
+    const name = method === 'POST' && ['/v1/logs', '/otlp/v1/traces'].includes(target) ? 'capture' : 'api';
     const result = await functions.invoke(name, { ...proxyEvent(method, target, adminKey, body), ...more });
     return { status: result.statusCode, body: JSON.parse(result.body) };
   };

@@ -4,6 +4,7 @@ import { synthesize } from './cloud/assembly.js';
 import { startBackends } from './cloud/backends.js';
 import { STAGE } from './somni.js';
 import { deliverySuite } from './suites/delivery.js';
+import { formatsSuite } from './suites/formats.js';
 import { governSuite } from './suites/govern.js';
 import { loopSuite } from './suites/loop.js';
 import { modelSuite } from './suites/model.js';
@@ -28,5 +29,6 @@ describe.skipIf(!backends)('the rehearsal', { timeout: 180_000 }, () => {
   describe('operations', () => operationsSuite(stage));
   describe('governing', () => governSuite(stage));
   describe('transfer', () => transferSuite(stage));
+  describe('other formats', () => formatsSuite(stage));
   describe('a model on Bedrock', () => modelSuite(stage));
 });

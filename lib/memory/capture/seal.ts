@@ -55,11 +55,7 @@ export async function destroySealingKey(
 export async function seal(keys: Table, content: Unsealed, receivedAt: number, erasedAt = 0): Promise<RawRecord> {
   const session = sessionKey(content.ref);
   const key = await keyAfter(keys, session, erasedAt);
-  const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, Buffer.from(key, 'base64'), nonce);
-  const body = Buffer.concat([cipher.update(gzipSync(JSON.stringify(content))), cipher.final()]);
-  const sealed = Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
-  return { id: randomUUID(), sessionKey: session, receivedAt, sealed };
+  return { id: randomUUID(), sessionKey: session, receivedAt, sealed: encrypt(key, content) };
 }
 
 /** Gives nothing when the key that sealed it is gone. */
@@ -67,7 +63,19 @@ export async function unseal(keys: Table, record: RawRecord): Promise<Unsealed |
   const row = await getRow<StoredKey>(keys, sealingKeyOf(record.sessionKey));
   const { key, erasedAt } = partsOf(row?.value ?? '');
   if (!key || (erasedAt > 0 && record.receivedAt <= erasedAt)) return undefined;
-  const bytes = Buffer.from(record.sealed, 'base64');
+  return decrypt(key, record.sealed);
+}
+
+/** The key and the result are in base64. */
+export function encrypt(key: string, content: unknown): string {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv(CIPHER, Buffer.from(key, 'base64'), nonce);
+  const body = Buffer.concat([cipher.update(gzipSync(JSON.stringify(content))), cipher.final()]);
+  return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
+}
+
+export function decrypt<Content>(key: string, sealed: string): Content {
+  const bytes = Buffer.from(sealed, 'base64');
   const decipher = createDecipheriv(CIPHER, Buffer.from(key, 'base64'), bytes.subarray(0, NONCE_BYTES));
   decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
   const packed = Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]);

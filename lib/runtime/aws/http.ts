@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { APIGatewayProxyEvent, APIGatewayProxyResult } from 'aws-lambda';
 import { defaultIsContentTypeBinary, handle, type LambdaEvent } from 'hono/aws-lambda';
 import { createApi } from '../../api/app.js';
@@ -36,9 +37,8 @@ export function httpLambda(openMemory: () => Memory): Handler<APIGatewayProxyEve
     annotate({ request: event.requestContext?.requestId, method: event.httpMethod });
     // API Gateway passes on a GET's body, which `Request` refuses.
     const body = ['GET', 'HEAD'].includes(event.httpMethod) ? null : event.body;
-    const result = withinLimit(
-      (await serve()({ ...event, version: '1.0', path, body } as unknown as LambdaEvent)) as APIGatewayProxyResult,
-    );
+    const served = await serve()({ ...event, version: '1.0', path, body } as unknown as LambdaEvent);
+    const result = withinLimit(asTextIfPossible(served as APIGatewayProxyResult));
     logger.info('Answered a request.', { status: result.statusCode, ms: Math.round(performance.now() - began) });
     return result;
   };
@@ -51,9 +51,18 @@ export function httpLambda(openMemory: () => Memory): Handler<APIGatewayProxyEve
   return lambda(answer, timedOut);
 }
 
-/** Hono would send an export as base64, which the gateway does not decode. */
+/** Hono would send an export or MCP's events as base64, which the gateway does not decode. */
 function isContentTypeBinary(type: string): boolean {
-  return !type.startsWith('application/x-ndjson') && defaultIsContentTypeBinary(type);
+  return !/^(?:application\/x-ndjson|text\/event-stream)/.test(type) && defaultIsContentTypeBinary(type);
+}
+
+/**
+ * The gateway may decode base64 only for a request that accepts a binary type by name, as no OTLP exporter's does.
+ * A short answer in protobuf is also valid text, and as such it passes unchanged.
+ */
+function asTextIfPossible(result: APIGatewayProxyResult): APIGatewayProxyResult {
+  const bytes = result.isBase64Encoded ? Buffer.from(result.body, 'base64') : undefined;
+  return bytes && isUtf8(bytes) ? { ...result, body: bytes.toString(), isBase64Encoded: false } : result;
 }
 
 function readOidc(): OidcSettings | undefined {

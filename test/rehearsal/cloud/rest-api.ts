@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { gunzipSync } from 'node:zlib';
 import type { Document } from './assembly.js';
 import type { Cloud } from './cloud.js';
 import { jsonReply, type Message, type Reply } from './http.js';
@@ -61,7 +62,9 @@ export class RestApi {
     return routes.find((route) => route.method === method) ?? routes.find((route) => route.method === 'ANY');
   }
 
-  private eventOf({ method, headers, body }: Message, url: URL, path: string, { resource }: Route): Document {
+  private eventOf({ method, headers, body: sent }: Message, url: URL, path: string, { resource }: Route): Document {
+    // The gateway unpacks a compressed request before it invokes the function.
+    const body = headers['content-encoding'] === 'gzip' ? gunzipSync(sent) : sent;
     const type = headers['content-type']?.split(';')[0];
     const isBase64Encoded = body.length > 0 && this.binaryTypes.some((binary) => binary === '*/*' || binary === type);
     const { searchParams: query } = url;

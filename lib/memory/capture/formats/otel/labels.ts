@@ -1,0 +1,83 @@
+import { unique } from '../../../collections.js';
+import { fieldsIn, idIn, jsonIn } from '../values.js';
+import type { RawSpan } from './containers.js';
+
+/** Where a span belongs. */
+export interface Labels {
+  readonly space?: string;
+  readonly user?: string;
+  readonly session?: string;
+}
+
+interface Labelled {
+  readonly id: string;
+  readonly parent?: string;
+  readonly labels: Labels;
+}
+
+const LABELS = ['space', 'user', 'session'] as const;
+const DEEPEST_TRACE = 1000;
+
+const NAMES: Record<keyof Labels, readonly string[]> = {
+  space: ['somni.space', 'ai.telemetry.metadata.somni.space'],
+  user: [
+    'user.id',
+    'enduser.id',
+    'enduser.pseudo.id',
+    'gen_ai.user.id',
+    'langfuse.user.id',
+    'traceloop.association.properties.user_id',
+    'ai.telemetry.metadata.userId',
+  ],
+  session: [
+    'gen_ai.conversation.id',
+    'session.id',
+    'gen_ai.session.id',
+    'langfuse.session.id',
+    'traceloop.association.properties.session_id',
+    'ai.telemetry.metadata.sessionId',
+  ],
+};
+
+export function labelsOf({ attributes, resource }: RawSpan): Labels {
+  const [space, user, session] = LABELS.map((label) =>
+    [attributes, resource].flatMap((source) => NAMES[label].flatMap((name) => idIn(source.get(name)) ?? [])).at(0),
+  );
+  // OpenInference passes on LangGraph's thread in the run's metadata.
+  return { space, user, session: session ?? idIn(fieldsIn(jsonIn(attributes.get('metadata'))).thread_id) };
+}
+
+export function isLabelled({ labels }: Labelled): boolean {
+  return LABELS.some((label) => labels[label] !== undefined);
+}
+
+/** Gives a span's ancestors, nearest first, as far as the trace holds them. */
+export function ancestry<Item extends Labelled>(trace: readonly Item[]): (span: Item) => Item[] {
+  const byId = new Map(trace.map((span) => [span.id, span]));
+  return (span) => {
+    const ancestors = new Set<Item>();
+    let next = byId.get(span.parent ?? '');
+    for (; next && !ancestors.has(next) && ancestors.size < DEEPEST_TRACE; next = byId.get(next.parent ?? '')) {
+      ancestors.add(next);
+    }
+    return [...ancestors];
+  };
+}
+
+/**
+ * Gives a span's own labels, else its nearest ancestor's, else the trace's.
+ * Gives nothing where that leaves a choice of users or of spaces, as a guess could show one's words to another.
+ */
+export function labelling(trace: readonly Labelled[]): (span: Labelled) => Labels | undefined {
+  const ancestorsOf = ancestry(trace);
+  const named = LABELS.map((label) => unique(trace.flatMap(({ labels }) => labels[label] ?? [])));
+  return (span) => {
+    const line = [span, ...ancestorsOf(span)];
+    const [spaces = [], users = [], sessions = []] = LABELS.map((label, n) => {
+      const nearest = line.find(({ labels }) => labels[label] !== undefined)?.labels[label];
+      return nearest === undefined ? named[n] : [nearest];
+    });
+    if (spaces.length > 1 || users.length > 1) return undefined;
+    return { space: spaces[0], user: users[0], session: sessions.length === 1 ? sessions[0] : undefined };
+  };
+}
