@@ -1,16 +1,14 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { createAdaptorServer } from '@hono/node-server';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from '../memory/ports/logger.js';
 import { folderAdminKey } from './admin-key.js';
 import type { Config } from './config.js';
 import { openLocal } from './local.js';
+import { readyOrLate } from './warm-up.js';
 
-/** The server starts without the embedding model if it takes longer than this, as a first download may. */
-const WARM_UP_MS = 3000;
 const DRAIN_MS = 10_000;
 
 export interface RunningServer {
@@ -29,7 +27,7 @@ export async function startServer(
   const somni = openLocal({ ...config, apiKey }, { logger: withoutRepeats(logger), dreams: 'background' });
   const server = createAdaptorServer({ fetch: somni.fetch }) as Server;
   try {
-    await Promise.race([somni.ready(), sleep(WARM_UP_MS, undefined, { ref: false })]);
+    await readyOrLate(somni);
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     await somni.close();

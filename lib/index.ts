@@ -1,0 +1,2 @@
+export * from './client/index.js';
+export { type EmbeddedOptions, openSomni } from './runtime/embedded.js';
