@@ -102,7 +102,7 @@ describe('bad input', () => {
   it.each([
     [jsonLines({ round: 1, log: a }), 'jq -c .log'],
     [pretty({ logs }), "jq -c '.logs[]'"],
-    [jsonLines({ messages: [{ role: 'user', content: 'hi' }] }), 'chat transcript'],
+    [jsonLines({ messages: [{ who: 'me', said: 'hi' }] }), 'chat transcript'],
     [jsonLines(a.events[0]), 'one event'],
     [jsonLines(JSON.stringify(a)), 'fromjson'],
     ['session,text\na,hi\nb,ho\n', '1: is not a JSON object, nor is any line up to 3; it looks like CSV'],

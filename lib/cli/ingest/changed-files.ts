@@ -5,7 +5,7 @@ import { watch } from 'chokidar';
 import { causeOf } from '../errors.js';
 import { interruption } from '../process.js';
 import { say } from '../terminal.js';
-import { isLogFile, isPassedOver } from './sources.js';
+import { compareNames, isLogFile, isPassedOver } from './sources.js';
 
 /** Gathers a burst of writes, and outlasts the moment in which the watcher tells of no second change. */
 const SETTLE_MS = 200;
@@ -37,7 +37,7 @@ export async function* changedFiles(paths: readonly string[], onCaughtUp: () => 
     for (let isFirstRound = true; ; isFirstRound = false) {
       await sleep(SETTLE_MS / 2, undefined, { signal: interruption });
       const ready = [...due].filter(([, time]) => isFirstRound || time <= performance.now()).map(([path]) => path);
-      for (const path of ready.sort()) {
+      for (const path of ready.sort(compareNames)) {
         due.delete(path);
         const began = performance.now();
         yield path;

@@ -54,7 +54,7 @@ export async function ingestSources(
 
   const ingestFile = async (source: Source): Promise<FileSummary> => {
     const file = source.name;
-    const conversion = new Conversion(options.format, options.session);
+    const conversion = new Conversion(options.format, options.session ?? source.session);
     let [events, noConversation] = [0, true];
     for await (const read of readLogs(source, conversion)) {
       const isUnfinished = isUnfinishedLine(read, conversion.format);

@@ -1,5 +1,5 @@
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { CommandError, causeOf } from '../errors.js';
 import { interruption } from '../process.js';
@@ -10,8 +10,16 @@ import { counted, someOf } from '../views/words.js';
 /** With the number or the date that rotation adds. */
 const LOG_FILE = /\.(json|jsonl|ndjson)([.-]\d[\d_-]*)?(\.gz)?$/i;
 
+/** Strands keeps each message in a file, and only the path names its session. */
+const STRANDS_MESSAGE = /[\\/]session_([^\\/]{1,200})[\\/]agents[\\/]agent_[^\\/]+[\\/]messages[\\/]message_\d+\.json$/;
+
+/** Puts `9.json` before `10.json`, as events without times keep the order of their files. */
+export const compareNames = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+
 export interface Source {
   readonly name: string;
+  /** The session that its place implies. */
+  readonly session?: string;
   open(): Readable;
 }
 
@@ -38,7 +46,7 @@ export function findSources(paths: readonly string[]): Source[] {
     if (visited.has(real)) return;
     visited.add(real);
     const names = readdirSync(folder).filter((name) => !isPassedOver(name));
-    for (const name of names.sort()) visit(join(folder, name), false);
+    for (const name of names.sort(compareNames)) visit(join(folder, name), false);
   };
   for (const path of new Set(paths)) {
     if (path === STANDARD_INPUT) sources.push({ name: 'stdin', open: standardInput });
@@ -62,7 +70,8 @@ export function isPassedOver(name: string): boolean {
 }
 
 export function fileSource(path: string): Source {
-  return { name: path, open: () => addAbortSignal(interruption, createReadStream(path)) };
+  const session = STRANDS_MESSAGE.exec(resolve(path))?.[1];
+  return { name: path, session, open: () => addAbortSignal(interruption, createReadStream(path)) };
 }
 
 function brokenSource(name: string, error: unknown): Source {

@@ -14,6 +14,9 @@ import { foreignFormatOf, isBareMessage, isNearMiss, isOwnLog, OWN_FORMAT } from
 /** OTLP spends up to four levels on each one of an attribute's value, inside a dozen of its own. */
 const DEEPEST_VALUE = 4 * CAPTURE_LIMITS.jsonDepth + 16;
 
+/** Parts of a conversation that are no fields of a log. */
+const BESIDE_MESSAGES = ['system', 'response', 'choices'];
+
 /** Turns the values of one file or request into logs, with one reader. */
 export class Conversion {
   private readonly lookahead: Lookahead;
@@ -79,6 +82,7 @@ export class Conversion {
   private convertMessages(item: Value, { messages, ...fields }: Record<string, unknown>): void {
     const head = readOwnLog({ ...item, value: { ...fields, events: [] } }, this.session, this.leaveOut);
     if (!('log' in head)) return void this.found.push(head);
+    for (const field of BESIDE_MESSAGES) if (fields[field]) this.leaveOut(`\`${field}\` beside \`messages\``);
     const inner = new Conversion(this.forcedFormat === OWN_FORMAT ? undefined : this.forcedFormat);
     for (const finding of readMessagesLog(head, messages, inner)) this.found.push(finding);
     for (const [what, count] of inner.counts) this.counts.set(what, (this.counts.get(what) ?? 0) + count);

@@ -1,5 +1,6 @@
 import { isRecord } from '../../json.js';
 import { FORMATS } from '../formats/index.js';
+import { isMessage } from '../formats/messages/index.js';
 import { TEXT_EVENT_TYPES } from '../log.js';
 
 /** The name of Somni's own format. */
@@ -36,7 +37,7 @@ export function isOwnLog(value: unknown): boolean {
 }
 
 export function isBareMessage(value: unknown, format: string | undefined): boolean {
-  return isRecord(value) && 'role' in value && MESSAGE_FORMATS.has(format ?? '');
+  return MESSAGE_FORMATS.has(format ?? '') && isMessage(value);
 }
 
 /** The format of a value that does not belong in a file of format `name`. */
@@ -62,6 +63,8 @@ export function hintFor(value: unknown): string {
       return `; the logs are inside \`${key}\`: pipe the file in through \`jq -c '.${key}[]'\``;
     }
   }
-  if ('messages' in value || 'role' in value) return "; this looks like a chat transcript, not Somni's log format";
+  if ('messages' in value || 'role' in value) {
+    return '; this looks like a chat transcript, but its messages lack a `role` or its `content`';
+  }
   return EVENT_TYPES.has(value.type) ? '; this looks like one event: a log is {"session": …, "events": […]}' : '';
 }
