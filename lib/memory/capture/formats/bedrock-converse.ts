@@ -1,7 +1,16 @@
-import type { Format } from './format.js';
+import { chatFormat, hasAny, type Sample } from './chat/format.js';
 
-export const bedrockConverse: Format = {
-  name: 'bedrock-converse',
-  recognises: () => false,
-  open: () => ({ read: () => undefined, end: () => undefined }),
-};
+const KEYS = ['text', 'toolUse', 'toolResult', 'reasoningContent', 'image', 'document', 'guardContent'];
+
+/** Converse names a block by its one key, where the other formats give it a `type`. */
+export function hasConverseBlocks({ blocks }: Sample): boolean {
+  return hasAny(
+    blocks.filter((block) => !('type' in block)),
+    ...KEYS,
+  );
+}
+
+export const bedrockConverse = chatFormat(
+  'bedrock-converse',
+  (sample) => hasConverseBlocks(sample) || hasAny(sample.bodies, 'messageStart', 'contentBlockDelta'),
+);

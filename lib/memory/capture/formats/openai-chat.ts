@@ -1,7 +1,4 @@
-import type { Format } from './format.js';
+import { chatFormat } from './chat/format.js';
 
-export const openaiChat: Format = {
-  name: 'openai-chat',
-  recognises: () => false,
-  open: () => ({ read: () => undefined, end: () => undefined }),
-};
+/** Its plain messages are those of every other chat format too, so it comes last and takes what they leave. */
+export const openaiChat = chatFormat('openai-chat', () => true);

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../../json.js';
+import { isPleasantry } from '../../../sanitize/dialogue.js';
 import { withoutInjected } from '../../../sanitize/injected.js';
 import { hashKey } from '../../../scope.js';
 import type { LogEvent } from '../../log.js';
@@ -8,9 +9,6 @@ const RANDOM_CALL = /[a-z\d]{16}|[\da-f]{8}-[\da-f]{4}-/i;
 /** The count in the id that a call without one is given. It restarts when older history is cut. */
 const MADE_COUNT = /(?<=^call-[\da-f]{12})-\d+$/;
 const COMMONPLACE = /^\D{0,20}$/;
-const GREETING =
-  /^(?:[\s\p{P}\p{S}]|(?:hi|hello|hey|there|yo|good (?:morning|afternoon|evening|day)|start|help|hola|bonjour|salut|hallo|ciao|ol[aá]|привет|こんにちは|你好|안녕하세요)(?!\p{L}))*$/iu;
-const LONGEST_GREETING = 40;
 
 /** Whether later requests repeat the event. They may drop reasoning, and rewrite a system prompt. */
 export function isTurn({ type }: LogEvent): boolean {
@@ -53,15 +51,11 @@ export function keyOf(event: LogEvent): string {
 export function openingLength(turns: readonly LogEvent[]): number | undefined {
   let isAsked = false;
   for (const [index, turn] of turns.entries()) {
-    if (turn.type === 'user') isAsked ||= !isGreeting(withoutInjected(turn.text));
+    if (turn.type === 'user') isAsked ||= !isPleasantry(withoutInjected(turn.text));
     if (turn.type === 'tool_call') return index + 1;
     if (turn.type === 'assistant' && isAsked && turns[index + 1]?.type !== 'tool_call') return index + 1;
   }
   return undefined;
-}
-
-function isGreeting(text: string): boolean {
-  return text.length <= LONGEST_GREETING && GREETING.test(text);
 }
 
 function essenceOf(text: string): string {

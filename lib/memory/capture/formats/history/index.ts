@@ -120,7 +120,11 @@ export class Histories {
     let index = 0;
     for (const event of events) {
       if (!isTurn(event)) {
-        const id = thread.idOfAside(event, keyOf(event), index === 0 ? seed : place.eventId);
+        const id = thread.idOfAside(
+          event,
+          keyOf(event),
+          index === 0 && seed ? seed : (known[index]?.parent ?? place).eventId,
+        );
         if (id) this.outbox.hold(thread, id, event);
         continue;
       }

@@ -56,19 +56,18 @@ export class Tree {
   /** Like `follow`, but the first `sent` keys may be a window that has lost its older turns, or all but the first few. */
   find(root: Place, keys: readonly string[], sent: number): Place[] {
     const head = this.follow(root, keys);
-    let tries = MOST_TRIES;
+    const endingAt = (end: number): { end: number; last: Place }[] =>
+      (this.byLastTwo.get(pairOf(root, keys[end - 2], keys[end - 1])) ?? []).map((last) => ({ end, last }));
+    const ends = Array.from({ length: Math.max(0, sent - Math.max(head.length, 1)) }, (_, back) => sent - back);
+    const candidates = ends.flatMap(endingAt);
     // A window reaches to where its conversation stood, unless the request is sent a second time.
-    for (const isResent of [false, true]) {
-      for (let end = sent; end > Math.max(head.length, isResent ? sent - 1 : 1); end--) {
-        for (const last of this.byLastTwo.get(pairOf(root, keys[end - 2], keys[end - 1])) ?? []) {
-          if (!last.isLast && !isResent) continue;
-          if (tries-- === 0) return head;
-          const window = pathUpFrom(last, keys, end);
-          const kept = head.slice(0, end - window.length);
-          const isWhole = kept.length + window.length === end && (kept.at(-1) ?? last).thread === last.thread;
-          if (isWhole) return [...kept, ...window, ...this.follow(last, keys.slice(end))];
-        }
-      }
+    const continued = candidates.filter(({ last }) => last.isLast).slice(0, MOST_TRIES);
+    const resent = candidates.filter(({ end }) => end === sent);
+    for (const { end, last } of [...continued, ...resent]) {
+      const window = pathUpFrom(last, keys, end);
+      const kept = head.slice(0, end - window.length);
+      const isWhole = kept.length + window.length === end && (kept.at(-1) ?? last).thread === last.thread;
+      if (isWhole) return [...kept, ...window, ...this.follow(last, keys.slice(end))];
     }
     return head;
   }

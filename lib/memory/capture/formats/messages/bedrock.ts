@@ -37,3 +37,8 @@ export const BEDROCK_BLOCKS: Record<string, BlockReader> = {
   toolRemoval: (_block, reading) => reading.leaveOut('tool list'),
   cachePoint: () => undefined,
 };
+
+/** The classes of Strands for TypeScript, where they were copied and not turned into JSON. */
+export const STRANDS_BLOCKS: Record<string, BlockReader> = Object.fromEntries(
+  Object.entries(BEDROCK_BLOCKS).map(([key, reader]) => [`${key.toLowerCase()}block`, reader]),
+);

@@ -1,7 +1,7 @@
 import { isRecord } from '../../../json.js';
 import { type Fields, fieldsIn, keywordIn, listIn } from '../values.js';
 import { ANTHROPIC_BLOCKS } from './anthropic.js';
-import { BEDROCK_BLOCKS } from './bedrock.js';
+import { BEDROCK_BLOCKS, STRANDS_BLOCKS } from './bedrock.js';
 import { blocksIn, mediumOf, textOfBlock } from './content.js';
 import { sayAsUser } from './harness.js';
 import { LANGCHAIN_BLOCKS } from './langchain.js';
@@ -12,7 +12,9 @@ import { readToolPart, VERCEL_PARTS } from './vercel.js';
 
 /** No two dialects give one type two meanings, and LangChain passes each provider's blocks on, so one table serves. */
 const BY_TYPE = new Map<string, BlockReader>(
-  [OPENAI_CHAT_BLOCKS, RESPONSES_ITEMS, ANTHROPIC_BLOCKS, VERCEL_PARTS, LANGCHAIN_BLOCKS].flatMap(Object.entries),
+  [OPENAI_CHAT_BLOCKS, RESPONSES_ITEMS, ANTHROPIC_BLOCKS, STRANDS_BLOCKS, VERCEL_PARTS, LANGCHAIN_BLOCKS].flatMap(
+    Object.entries,
+  ),
 );
 const BY_KEY = new Map(Object.entries(BEDROCK_BLOCKS));
 

@@ -3,7 +3,7 @@ import { isRecord } from '../../../json.js';
 import type { LeaveOut } from '../format.js';
 import { type Fields, fieldsIn, keywordIn, textIn } from '../values.js';
 
-const TEXT_TYPES = new Set(['text', 'input_text', 'output_text', 'summary_text', 'reasoning_text']);
+const TEXT_TYPES = new Set(['text', 'input_text', 'output_text', 'summary_text', 'reasoning_text', 'textblock']);
 const MEDIA: readonly (readonly [name: RegExp, what: string])[] = [
   [/^(?:(?:input|output)_)?image(?:[_-](?:url|data|file|file-id|file-reference))?$|^computer_screenshot$/, 'image'],
   [/^(?:(?:input|output)_)?audio$/, 'audio clip'],

@@ -9,7 +9,7 @@ import { readCallFields, readReasoningField } from './openai-chat.js';
 import { RESPONSES_ITEMS } from './openai-responses.js';
 import { Reading, type Voice } from './reading.js';
 import { tokensIn } from './usage.js';
-import { readToolInvocations } from './vercel.js';
+import { inStepOrder, readToolInvocations } from './vercel.js';
 
 export { outputText } from './content.js';
 export { tokensIn } from './usage.js';
@@ -83,7 +83,7 @@ function readTurn(message: Fields, reading: Reading, voice: Voice): void {
   const hasParts = listIn(message.parts).length > 0;
   if (voice === 'assistant' && !hasParts) readReasoningField(message, reading);
   readToolInvocations(message, reading);
-  readContent(hasParts ? message.parts : message.content, reading, voice);
+  readContent(hasParts ? inStepOrder(listIn(message.parts)) : message.content, reading, voice);
   if (voice === 'assistant') readCallFields(message, reading);
   for (const _ of listIn(message.experimental_attachments)) reading.leaveOut('file');
 }

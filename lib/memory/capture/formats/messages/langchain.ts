@@ -4,6 +4,7 @@ import { outputText } from './content.js';
 import type { BlockReader } from './reading.js';
 
 const MESSAGE_TYPE = /^(human|ai|system|tool|function|chat|generic|remove|developer)(?:message(?:chunk)?)?$/;
+const BODY_FIELDS = ['content', 'content_blocks', 'contentBlocks', 'tool_calls'];
 const TUPLE_ROLES = new Set(['human', 'user', 'ai', 'assistant', 'system', 'developer']);
 
 /** What the human-in-the-loop middleware tells the model when a person said no and gave no reason. */
@@ -19,7 +20,7 @@ export function langchainMessageIn(value: unknown): Fields | undefined {
   const name = outer.lc ? listIn(outer.id).at(-1) : (outer.type ?? listIn(outer.lc_id).at(-1));
   const type = MESSAGE_TYPE.exec(keywordIn(name) ?? '')?.[1];
   const fields = [outer.kwargs, outer.data, outer.lc_kwargs].find(isRecord) ?? outer;
-  if (!type || !['content', 'content_blocks', 'tool_calls', 'id'].some((key) => key in fields)) return undefined;
+  if (!type || !(type === 'remove' ? ['id'] : BODY_FIELDS).some((key) => key in fields)) return undefined;
   const extra = fieldsIn(fields.additional_kwargs);
   const response = fieldsIn(fields.response_metadata);
   // Older versions keep calls only as the provider sent them.

@@ -39,6 +39,22 @@ export function readToolInvocations(message: Fields, reading: Reading): void {
   for (const invocation of listIn(message.toolInvocations)) readToolPart(fieldsIn(invocation), reading);
 }
 
+/** The calls of one step were made together, so each is given once more at the step's end, for its result. */
+export function inStepOrder(parts: readonly unknown[]): readonly unknown[] {
+  if (!parts.some((part) => fieldsIn(part).type === 'step-start')) return parts;
+  const ordered: unknown[] = [];
+  const answered: unknown[] = [];
+  for (const part of parts) {
+    const { type, toolInvocation } = fieldsIn(part);
+    const tool = fieldsIn(toolInvocation ?? part);
+    if (type === 'step-start' || type === 'text') ordered.push(...answered.splice(0));
+    const isAnswered = tool.toolCallId !== undefined && /^(?:output-|result$)/.test(String(tool.state));
+    if (isAnswered) answered.push(part);
+    ordered.push(isAnswered ? { type, ...tool, state: 'input-available', approval: undefined } : part);
+  }
+  return [...ordered, ...answered];
+}
+
 const leaveOutSource: BlockReader = (_part, reading) => reading.leaveOut('citation');
 
 export const VERCEL_PARTS: Record<string, BlockReader> = {

@@ -1,0 +1,49 @@
+import { isDefined } from '../../../collections.js';
+import type { LogEvent } from '../../log.js';
+import type { LeaveOut } from '../format.js';
+import type { Exchange } from '../history/index.js';
+import { measured, readMessage } from '../messages/index.js';
+import { Reading } from '../messages/reading.js';
+import { idIn } from '../values.js';
+import type { Call } from './call.js';
+import { namesIn } from './names.js';
+import type { Reply } from './reply.js';
+
+export function exchangeOf(call: Call, line: number, leaveOut: LeaveOut): Exchange {
+  const { request, reply, holders, label, measures } = call;
+  const instructions = request ? undefined : reply?.body.instructions;
+  const messages = request ?? (typeof instructions === 'string' ? [{ role: 'system', content: instructions }] : []);
+  const reading = new Reading(leaveOut);
+  const sent = messages.flatMap((message) => readMessage(message, reading));
+  const given = reply ? eventsOfReply(reply, reading) : [];
+  // A graph gives back its whole state, the request included.
+  const asked = given.findLastIndex(({ type }) => type === 'user') + 1;
+  const history = asked > 0 ? [...systemPromptOf(sent), ...given.slice(0, asked)] : sent;
+  const { at, ...figures } = measures;
+  const isStored = holders.some(({ conversation }) => conversation && !Array.isArray(conversation));
+  return {
+    line,
+    label,
+    ...namesIn(...holders),
+    history,
+    reply: measured(given.slice(asked), figures),
+    at: given.find((event) => event.at)?.at ?? at,
+    replyId: reply?.id ?? (reply && call.pairKey),
+    previousReplyId: holders.map((holder) => idIn(holder.previous_response_id)).find(isDefined),
+    isOnlyNew: isStored && holders.some((holder) => holder.object === 'response' || 'input' in holder),
+  };
+}
+
+export function eventsOfReply({ steps, alternatives = 0 }: Reply, reading: Reading): LogEvent[] {
+  for (let count = 0; count < alternatives; count++) reading.leaveOut('alternative answer');
+  return steps.flatMap(({ messages, measures }) =>
+    measured(
+      messages.flatMap((message) => readMessage(message, reading)),
+      measures,
+    ),
+  );
+}
+
+function systemPromptOf(events: readonly LogEvent[]): LogEvent[] {
+  return events.filter(({ type }) => type === 'system');
+}
