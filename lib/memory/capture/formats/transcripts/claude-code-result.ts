@@ -1,3 +1,4 @@
+import { WRAPPER_TAG } from '../../../inject/wrapper.js';
 import { outputText } from '../messages/content.js';
 import type { Reading } from '../messages/reading.js';
 import { type Fields, fieldsIn, keywordIn } from '../values.js';
@@ -14,7 +15,7 @@ const REFUSALS = [
   /^(?:PreToolUse:\S+ hook (?:blocking )?error|Hook PreToolUse:\S+ denied|\S+ operation blocked by hook|Blocked by hook)/,
   /^Sibling tool call errored|^Cancelled: parallel tool call/,
   // Older versions give a hook's reason alone. This is how Somni's own begins.
-  /^<somni[-_ >]/,
+  new RegExp(`^<${WRAPPER_TAG}>`),
 ];
 const REFUSAL_LENGTH = 4000;
 const USER_REASON = /\b[Tt]he user said:\s*/;
@@ -26,11 +27,15 @@ export function readResult(block: Fields, entry: Fields, isDenied: boolean, read
   const text = /^<tool_use_error>([\s\S]*)<\/tool_use_error>$/.exec(written)?.[1] ?? written;
   // Claude Code flags every failure, so the words of a file that was only read are never taken for one.
   const error = block.is_error === true;
-  const start = text.slice(0, REFUSAL_LENGTH);
-  const isRefused = error && (isDenied || isMarkedDenied(entry) || REFUSALS.some((refusal) => refusal.test(start)));
-  const isInterrupted = fieldsIn(entry.toolUseResult).interrupted === true && !/timed out/i.test(start);
+  const isRefused = error && (isDenied || isMarkedDenied(entry) || isRefusal(text));
+  const isInterrupted = fieldsIn(entry.toolUseResult).interrupted === true && !/timed out/i.test(text);
   reading.result({ call: block.tool_use_id, text, error, blocked: isRefused || isInterrupted });
   if (isRefused) reading.say('user', reasonOfUser(text));
+}
+
+export function isRefusal(result: string): boolean {
+  const start = result.slice(0, REFUSAL_LENGTH);
+  return REFUSALS.some((refusal) => refusal.test(start));
 }
 
 function isMarkedDenied({ toolDenialKind, permissionDecision }: Fields): boolean {

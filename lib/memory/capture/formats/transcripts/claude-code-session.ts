@@ -5,9 +5,11 @@ import { blocksIn } from '../messages/content.js';
 import { measured, tokensIn } from '../messages/index.js';
 import { Reading } from '../messages/reading.js';
 import { countIn, type Fields, fieldsIn, idIn, keywordIn, timeIn } from '../values.js';
-import { isTyped, readPrompt } from './claude-code-prompt.js';
 import { readResult } from './claude-code-result.js';
+import { readPrompt } from './prompt.js';
 import type { SessionLogs } from './session-logs.js';
+
+const HUMAN_ORIGINS = new Set(['human', 'user', 'cli']);
 
 /** One answer of the model. Each of its blocks has a line, and each line repeats the usage so far. */
 interface Answer {
@@ -85,4 +87,11 @@ export class ClaudeCodeSession {
     const events = measured(this.reading.take(), { at: timeIn(entry.timestamp), durationMs });
     return this.logs.add(events, line, idIn(fieldsIn(entry.forkedFrom).messageUuid) ?? idIn(entry.uuid));
   }
+}
+
+/** Whether a person wrote a turn. In a sidechain, the parent agent plays the user. */
+function isTyped(entry: Fields): boolean {
+  if (entry.isMeta || entry.isCompactSummary || entry.isSynthetic || entry.isVisibleInTranscriptOnly) return false;
+  const origin = keywordIn(fieldsIn(entry.origin).kind);
+  return origin ? HUMAN_ORIGINS.has(origin) : !entry.isSidechain && !entry.parent_tool_use_id;
 }

@@ -1,0 +1,138 @@
+import { compareText, groupBy } from '../../../collections.js';
+import { isRecord } from '../../../json.js';
+import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, textIn, timeIn } from '../values.js';
+
+/** Past this, the traces that were touched longest ago are given up. */
+const MOST_HELD_CHARACTERS = 64_000_000;
+const RUN_CHARACTERS = 1000;
+const ROOT_IN_ORDER = /^\d{8}T\d+Z([^.]+)/;
+const TRACEBACK = /\s*Traceback \(most recent call last\):|\n {4}at /;
+
+export interface Run {
+  readonly id: string;
+  line: number;
+  characters: number;
+  metadata: Fields;
+  feedback: Fields[];
+  type?: string;
+  name?: string;
+  parent?: string;
+  trace?: string;
+  /** Sorts runs by their start, finer than a millisecond. */
+  order?: string;
+  start?: string;
+  end?: string;
+  error?: string;
+  call?: string;
+  inputs?: Fields;
+  outputs?: Fields;
+  tokens?: number;
+  costUsd?: number;
+  stats?: Fields;
+}
+
+export interface Trace {
+  readonly id: string;
+  /** In the order that they started. */
+  readonly runs: readonly Run[];
+}
+
+/** Joins the posts, patches and feedback of runs, which come in any order, into traces. */
+export class Runs {
+  private readonly runs = new Map<string, Run>();
+  private characters = 0;
+
+  get isFull(): boolean {
+    return this.characters > MOST_HELD_CHARACTERS;
+  }
+
+  add(id: string, written: Fields, line: number, parent?: string): void {
+    const run = this.run(id, line);
+    const known = Object.entries(fieldsOf(written, parent)).filter(([, value]) => value !== undefined);
+    const extra = fieldsIn(written.extra);
+    Object.assign(run, Object.fromEntries(known));
+    run.metadata = { ...run.metadata, ...fieldsIn(written.metadata), ...fieldsIn(extra.metadata) };
+    run.feedback.push(...listIn(written.feedback ?? written.feedbacks).map(fieldsIn));
+    // The runs in between repeat the whole state, and are most of a file.
+    if (run.parent && run.type && run.type !== 'llm' && run.type !== 'tool') run.inputs = run.outputs = undefined;
+    this.characters -= run.characters;
+    run.characters = RUN_CHARACTERS + JSON.stringify([run.inputs, run.outputs]).length;
+    this.characters += run.characters;
+  }
+
+  addFeedback(id: string, feedback: Fields, line: number): void {
+    this.run(id, line).feedback.push(feedback);
+  }
+
+  /** Gives up the share of its traces that were touched longest ago, in the order that they started. */
+  take(share: number): Trace[] {
+    const traces = [...groupBy(this.runs.values(), (run) => this.traceOf(run))]
+      .map(([id, runs]) => ({
+        id,
+        runs: runs.sort(byStart),
+        line: runs.reduce((last, run) => Math.max(last, run.line), 0),
+      }))
+      .sort((a, b) => a.line - b.line);
+    const taken = traces.slice(0, Math.ceil(traces.length * share));
+    for (const run of taken.flatMap(({ runs }) => runs)) {
+      this.runs.delete(run.id);
+      this.characters -= run.characters;
+    }
+    return taken.sort((a, b) => byStart(a.runs[0], b.runs[0]));
+  }
+
+  private run(id: string, line: number): Run {
+    const run = this.runs.get(id) ?? { id, line, characters: 0, metadata: {}, feedback: [] };
+    run.line = line;
+    this.runs.set(id, run);
+    return run;
+  }
+
+  private traceOf(run: Run): string {
+    const line = run.trace ? [run] : lineOf(run, this.runs);
+    const top = line.at(-1) ?? run;
+    return line.find(({ trace }) => trace)?.trace ?? top.parent ?? top.id;
+  }
+}
+
+/** A run and those above it, as far as they are known. */
+export function lineOf(run: Run, runs: ReadonlyMap<string, Run>): Run[] {
+  const line = new Set<Run>();
+  for (let next: Run | undefined = run; next && !line.has(next); next = runs.get(next.parent ?? '')) line.add(next);
+  return [...line];
+}
+
+export function durationOf({ start, end }: Run): number | undefined {
+  return start && end ? Math.max(0, Date.parse(end) - Date.parse(start)) : undefined;
+}
+
+function byStart(a: Run, b: Run): number {
+  return compareText(a.start ?? '', b.start ?? '') || compareText(a.order ?? '', b.order ?? '');
+}
+
+function fieldsOf(run: Fields, parent: string | undefined): Partial<Run> {
+  const order = textIn(run.dotted_order);
+  const error = textIn(run.error)?.trim();
+  const type = keywordIn(run.run_type);
+  return {
+    type: type === 'chat_model' ? 'llm' : type,
+    name: idIn(run.name),
+    parent: idIn(run.parent_run_id) ?? parent,
+    trace: idIn(run.trace_id) ?? idIn(ROOT_IN_ORDER.exec(order ?? '')?.[1]),
+    order: order?.split('.').at(-1),
+    start: timeIn(run.start_time),
+    end: timeIn(run.end_time),
+    error: error ? error.split(TRACEBACK)[0] || error : undefined,
+    call: idIn(fieldsIn(run.extra).tool_call_id),
+    inputs: filled(run.inputs),
+    outputs: filled(run.outputs),
+    tokens: countIn(run.total_tokens) || undefined,
+    costUsd: countIn(run.total_cost),
+    stats: filled(run.feedback_stats),
+  };
+}
+
+/** A post has empty outputs, which must not replace those of a patch that came before it. */
+function filled(value: unknown): Fields | undefined {
+  return isRecord(value) && Object.keys(value).length > 0 ? value : undefined;
+}

@@ -1,0 +1,74 @@
+import { isDefined } from '../../../collections.js';
+import { hashKey } from '../../../scope.js';
+import type { LogEvent } from '../../log.js';
+import type { Findings } from '../format.js';
+import { isByModel, isTurn, keyOf, openingLength } from '../history/event-key.js';
+import { type Exchange, Histories } from '../history/index.js';
+import { SessionLogs } from '../transcripts/session-logs.js';
+import { idIn } from '../values.js';
+import { exchangesOf } from './exchanges.js';
+import type { Run, Trace } from './runs.js';
+import { verdictsOf } from './verdicts.js';
+
+/** In a run's metadata. The `session_id` beside it names the tracing project. */
+const THREAD_KEYS = ['thread_id', 'session_id', 'conversation_id'];
+const USER_KEYS = ['user_id', 'userId', 'langgraph_auth_user_id'];
+
+/** Makes sessions of traces, which it must be given in the order that they started. */
+export class TraceSessions {
+  private readonly histories: Histories;
+  /** By the turns so far, the session of each conversation that names no thread. */
+  private readonly unthreaded = new Map<string, string>();
+
+  constructor(
+    private readonly findings: Findings,
+    private readonly source: string,
+  ) {
+    this.histories = new Histories(findings, source);
+  }
+
+  add({ id, runs: all }: Trace): void {
+    const runs = all.filter((run) => this.isPosted(run));
+    const line = runs[0]?.line;
+    if (line === undefined) return;
+    const { exchanges, rest } = exchangesOf({ id, runs }, this.findings);
+    const [thread, user] = [labelOf(runs, THREAD_KEYS), labelOf(runs, USER_KEYS)];
+    const session = thread ?? this.sessionOf(id, user, exchanges);
+    const after = exchanges.map((exchange) => this.histories.add({ ...exchange, session, user })).at(-1);
+    if (rest.length > 0) this.histories.add({ line, session, user, after, history: [], reply: rest, replyId: id });
+    const logs = new SessionLogs(this.findings, { session, user, source: this.source });
+    for (const run of runs) logs.add(verdictsOf(run, !thread, this.findings.leaveOut), run.line, run.id);
+    logs.send();
+  }
+
+  end(): void {
+    this.histories.end();
+  }
+
+  /** A patch need not say what kind of run it ends. */
+  private isPosted(run: Run): boolean {
+    if (run.type) return true;
+    const what = run.characters > 0 ? 'a patch' : 'feedback';
+    this.findings.fault(`${what} belongs to a run that is not in this input; import them together`, run.line);
+    return false;
+  }
+
+  /** A trace is a session, unless its history is all that an earlier trace said. */
+  private sessionOf(trace: string, user: string | undefined, exchanges: readonly Exchange[]): string {
+    const markOf = (events: readonly LogEvent[]): string | undefined => {
+      const turns = events.slice(0, events.findLastIndex(isByModel) + 1).filter(isTurn);
+      return openingLength(turns) === undefined ? undefined : hashKey(user, turns.map(keyOf).join());
+    };
+    const session = exchanges.map(({ history }) => this.unthreaded.get(markOf(history) ?? '')).find(isDefined) ?? trace;
+    for (const { history, reply = [] } of exchanges) {
+      // An answer ends a turn. Two traces that only made the same call are two conversations.
+      const mark = reply.at(-1)?.type === 'assistant' ? markOf([...history, ...reply]) : undefined;
+      if (mark) this.unthreaded.set(mark, session);
+    }
+    return session;
+  }
+}
+
+function labelOf(runs: readonly Run[], keys: readonly string[]): string | undefined {
+  return runs.flatMap(({ metadata }) => keys.map((key) => idIn(metadata[key]))).find(isDefined);
+}
