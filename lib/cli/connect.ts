@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from '../runtime/config.js';
 import type { LocalSomni } from '../runtime/local.js';
 import { ApiClient, type Transport } from './api-client.js';
@@ -48,10 +49,10 @@ export async function withScratchFolder(config: Config, work: Work): Promise<voi
   }
 }
 
-async function withFolder(config: Config, work: Work): Promise<void> {
+export async function withFolder(config: Config, work: Work, log: Logger = logger): Promise<void> {
   prepareFolder(config.dataFolder);
   const { openLocal } = await import('../runtime/local.js');
-  const local = openLocal(config, { logger });
+  const local = openLocal(config, { logger: log });
   const transport: Transport = (path, init) => local.fetch(new Request(`http://localhost${path}`, init));
   try {
     await work({ api: new ApiClient(transport, local.adminKey), local });
@@ -60,7 +61,7 @@ async function withFolder(config: Config, work: Work): Promise<void> {
   }
 }
 
-function serverClient({ origin, pathname }: URL, key: string | undefined): ApiClient {
+export function serverClient({ origin, pathname }: URL, key: string | undefined): ApiClient {
   if (!key) throw new UsageError('SOMNI_URL needs SOMNI_API_KEY. `somni serve` prints where its admin key is.');
   const base = origin + pathname.replace(/(\/v1)?\/*$/, '');
   const transport: Transport = (path, init) =>

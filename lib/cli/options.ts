@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from './errors.js';
+import { repositorySpace } from './repository-space.js';
 
 export interface CommonOptions {
   readonly data?: string;
@@ -21,7 +22,11 @@ export const EVERY_SPACE = 'only this space (default: every space)';
 
 /** Adds the options that commands share, and the rest of the help. */
 export function withCommonOptions(command: Command, { space, user, details, examples }: CommandHelp): Command {
-  if (space) command.option('--space <name>', space, notEmpty);
+  if (space) {
+    command
+      .option('--space <name>', space, notEmpty)
+      .addOption(new Option('--here', 'as --space, for the repository that you are in').conflicts('space'));
+  }
   if (user) command.option('--user <id>', user, notEmpty);
   const exampleLines = examples.map((example) => `\n  ${example}`).join('');
   return command
@@ -33,7 +38,9 @@ export function withCommonOptions(command: Command, { space, user, details, exam
 /** Calls `run` with a command's arguments and then its options, including those typed before a subcommand's name. */
 export function action<Values extends unknown[]>(run: (...values: Values) => Promise<void>): () => Promise<void> {
   return function (this: Command) {
-    return run(...([...this.processedArgs, this.optsWithGlobals()] as Values));
+    const { here, ...options } = this.optsWithGlobals();
+    if (here) options.space = repositorySpace('.');
+    return run(...([...this.processedArgs, options] as Values));
   };
 }
 

@@ -22,6 +22,7 @@ const injectBody = z.strictObject({
   task: z.string().regex(/\S/, 'must not be blank'),
   recent: z.array(z.string()).max(100).optional().describe('The last turns of the session.'),
   exclude: z.array(z.string().max(200)).max(10_000).optional().describe('Ids of items that the agent has seen.'),
+  excludeSession: z.boolean().optional().describe('The agent still has all of `session`: give no passage of it.'),
   budgetBytes: z.int().min(0).max(MAX_BUDGET_BYTES).default(DEFAULT_BUDGET_BYTES),
   kinds: z.array(z.enum(ITEM_KINDS)).min(1).max(20).optional(),
   tags: tagsSchema.optional().describe('An item must have all of them.'),

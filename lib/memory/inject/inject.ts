@@ -40,6 +40,8 @@ export interface InjectRequest extends Scope {
   recent?: string[];
   /** Ids of items that the agent has already seen. */
   exclude?: string[];
+  /** The agent still has all that was said in `session`. */
+  excludeSession?: boolean;
   budgetBytes: number;
   kinds?: (NoteKind | 'passage')[];
   /** An item must have all of them. */
@@ -110,14 +112,14 @@ function fitOf(scratchpad: ScratchpadLines | undefined): Injection['scratchpad']
 
 /** The agent has what it excluded, and the turns of this session that it sent with the request. */
 function knownTo(request: InjectRequest): (document: MemoryDocument) => boolean {
-  const { session, task, recent = [] } = request;
+  const { session, task, recent = [], excludeSession = false } = request;
   const excluded = new Set(request.exclude);
   const present = session === undefined ? undefined : sessionKey({ ...request, session });
   const sent = new Set([task, ...recent].map((text) => text.trim()));
   return ({ id, payload, text }) =>
     payload.type === 'note'
       ? excluded.has(payload.note)
-      : excluded.has(id) || (payload.sessionKey === present && sent.has(text));
+      : excluded.has(id) || (payload.sessionKey === present && (excludeSession || sent.has(text)));
 }
 
 /** Any note may be verified, and so go first. Of passages, enough to fill the budget after some have dropped out. */

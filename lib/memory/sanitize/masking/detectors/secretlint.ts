@@ -1,4 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { once } from '../../../once.js';
 import { type Detector, type Finding, findingAt } from '../detector.js';
 
 /**
@@ -22,9 +23,13 @@ interface TextRule {
 }
 
 // Driven without @secretlint/core, which is asynchronous and keeps a performance mark for every call.
-const TEXT_RULES = rules.filter(({ meta }) =>
-  VENDORS.includes(meta.id.replace('@secretlint/secretlint-rule-', '')),
-) as unknown as readonly TextRule[];
+// Picked at first use, so that a hook loads the package only for a text that has the hint.
+const textRules = once(
+  () =>
+    rules.filter(({ meta }) =>
+      VENDORS.includes(meta.id.replace('@secretlint/secretlint-rule-', '')),
+    ) as unknown as readonly TextRule[],
+);
 
 function find(text: string): Finding[] {
   const findings: Finding[] = [];
@@ -35,7 +40,7 @@ function find(text: string): Finding[] {
       findings.push(findingAt(offset + start, text.slice(offset + start, offset + end)));
     },
   };
-  const scanners = TEXT_RULES.map((rule) => rule.create(context, {}));
+  const scanners = textRules().map((rule) => rule.create(context, {}));
   for (const { 0: content, index } of text.matchAll(WORD_WITH_PREFIX)) {
     offset = index;
     for (const scanner of scanners) scanner.file({ content, filePath: 'text' });
