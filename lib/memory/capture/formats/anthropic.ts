@@ -1,5 +1,5 @@
 import { chatFormat, hasAny, hasType } from './chat/format.js';
-import { listIn } from './values.js';
+import { listIn, textIn } from './values.js';
 
 export const anthropic = chatFormat(
   'anthropic',
@@ -11,6 +11,6 @@ export const anthropic = chatFormat(
     bodies.some(
       (body) =>
         hasAny(listIn(body.tools), 'input_schema') ||
-        ('max_tokens' in body && ('system' in body || String(body.model).startsWith('claude'))),
+        ('max_tokens' in body && ('system' in body || textIn(body.model)?.startsWith('claude'))),
     ),
 );

@@ -1,7 +1,7 @@
 import { isDefined } from '../../../collections.js';
 import { isRecord } from '../../../json.js';
 import type { Measures } from '../messages/index.js';
-import { countIn, type Fields, fieldsIn, idIn, jsonIn, listIn } from '../values.js';
+import { countIn, type Fields, fieldsIn, idIn, jsonIn, listIn, textIn } from '../values.js';
 import { timeOf } from './names.js';
 import { type Reply, replyIn, responseIn } from './reply.js';
 import { requestIn } from './request.js';
@@ -84,7 +84,7 @@ function chatOf({ id, messages }: Fields): Fields {
 
 function isError(answer: unknown): boolean {
   const { error, type } = fieldsIn(answer);
-  return Boolean(error) || ['errored', 'canceled', 'expired'].includes(String(type));
+  return Boolean(error) || ['errored', 'canceled', 'expired'].includes(textIn(type) ?? '');
 }
 
 function measuresOf(wrapper: Fields): Measures {

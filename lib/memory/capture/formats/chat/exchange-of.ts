@@ -1,10 +1,11 @@
 import { isDefined } from '../../../collections.js';
 import type { LogEvent } from '../../log.js';
 import type { LeaveOut } from '../format.js';
+import { keyOf } from '../history/event-key.js';
 import type { Exchange } from '../history/index.js';
 import { measured, readMessage } from '../messages/index.js';
 import { Reading } from '../messages/reading.js';
-import { idIn } from '../values.js';
+import { type Fields, idIn } from '../values.js';
 import type { Call } from './call.js';
 import { namesIn } from './names.js';
 import type { Reply } from './reply.js';
@@ -17,10 +18,10 @@ export function exchangeOf(call: Call, line: number, leaveOut: LeaveOut): Exchan
   const sent = messages.flatMap((message) => readMessage(message, reading));
   const given = reply ? eventsOfReply(reply, reading) : [];
   // A graph gives back its whole state, the request included.
-  const asked = given.findLastIndex(({ type }) => type === 'user') + 1;
+  const asked = repeats(given, sent) ? given.findLastIndex(({ type }) => type === 'user') + 1 : 0;
   const history = asked > 0 ? [...systemPromptOf(sent), ...given.slice(0, asked)] : sent;
   const { at, ...figures } = measures;
-  const isStored = holders.some(({ conversation }) => conversation && !Array.isArray(conversation));
+
   return {
     line,
     label,
@@ -30,7 +31,7 @@ export function exchangeOf(call: Call, line: number, leaveOut: LeaveOut): Exchan
     at: given.find((event) => event.at)?.at ?? at,
     replyId: reply?.id ?? (reply && call.pairKey),
     previousReplyId: holders.map((holder) => idIn(holder.previous_response_id)).find(isDefined),
-    isOnlyNew: isStored && holders.some((holder) => holder.object === 'response' || 'input' in holder),
+    isOnlyNew: holders.some(hasStoredConversation),
   };
 }
 
@@ -42,6 +43,17 @@ export function eventsOfReply({ steps, alternatives = 0 }: Reply, reading: Readi
       measures,
     ),
   );
+}
+
+function repeats(given: readonly LogEvent[], sent: readonly LogEvent[]): boolean {
+  const question = sent.findLast(({ type }) => type === 'user');
+  const key = question && keyOf(question);
+  return given.some((event) => event.type === 'user' && (!key || keyOf(event) === key));
+}
+
+/** A request or a response of the Responses API that names a conversation which OpenAI keeps. */
+function hasStoredConversation(body: Fields): boolean {
+  return Boolean(body.conversation) && (body.object === 'response' || ('model' in body && 'input' in body));
 }
 
 function systemPromptOf(events: readonly LogEvent[]): LogEvent[] {

@@ -1,6 +1,6 @@
 import { isRecord } from '../../../json.js';
 import type { Format } from '../format.js';
-import { type Fields, fieldsIn, listIn } from '../values.js';
+import { type Fields, fieldsIn, listIn, textIn } from '../values.js';
 import { callsIn } from './call.js';
 import { ChatReader, messageIn } from './reader.js';
 import { isChunk } from './streams.js';
@@ -38,7 +38,7 @@ export function hasAny(objects: readonly unknown[], ...fields: readonly string[]
 }
 
 export function hasType(objects: readonly unknown[], type: RegExp): boolean {
-  return objects.some((object) => type.test(String(fieldsIn(object).type)));
+  return objects.some((object) => type.test(textIn(fieldsIn(object).type) ?? ''));
 }
 
 function sampleOf(value: object): Sample | undefined {

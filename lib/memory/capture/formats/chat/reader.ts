@@ -6,10 +6,13 @@ import { fieldsIn, listIn } from '../values.js';
 import { type Call, callIn, callsIn } from './call.js';
 import { exchangeOf } from './exchange-of.js';
 import { LooseMessages } from './loose-messages.js';
+import { hasUnreadableUser } from './names.js';
 import { Pairing } from './pairing.js';
 import { responseIn } from './reply.js';
 import { isStep } from './steps.js';
 import { beginsStream, isChunk, isChunkFiller } from './streams.js';
+
+const UNREADABLE_USER = "the user's id must be text, or a whole number of at most 15 digits";
 
 /** Reads requests, responses, conversations and loose messages in any dialect. Every chat format shares it. */
 export class ChatReader implements FormatReader {
@@ -40,6 +43,7 @@ export class ChatReader implements FormatReader {
 
   /** Takes a call that waits for no other half. */
   take(call: Call, line: number): void {
+    if (hasUnreadableUser(...call.holders)) return void this.findings.fault(UNREADABLE_USER, line);
     if (call.isFailed) this.findings.leaveOut('error from a model provider');
     if (call.request || call.reply) this.histories.add(exchangeOf(call, line, this.findings.leaveOut));
   }
@@ -59,6 +63,7 @@ export class ChatReader implements FormatReader {
 
   /** An assistant's message right after a request is its reply. */
   private readMessage(message: unknown, row: unknown, line: number): void {
+    if (hasUnreadableUser(row)) return void this.findings.fault(UNREADABLE_USER, line);
     const isAnswer = this.pairing.awaitsReply && !this.loose.isOpen && fieldsIn(message).role === 'assistant';
     const call = isAnswer ? callIn({ choices: [{ message }] }) : undefined;
     if (call) this.pairing.add(call, line);

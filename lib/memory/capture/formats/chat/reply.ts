@@ -53,7 +53,7 @@ function answerIn(body: Fields): unknown[] | undefined {
   if (isRecord(message)) return [{ role: 'assistant', ...message }];
   if (typeof text === 'string') return [{ role: 'assistant', content: text }];
   if (body.object === 'response') return listIn(body.output);
-  if (String(body.id).startsWith('resp_') && messagesIn(body.output)) return listIn(body.output);
+  if (textIn(body.id)?.startsWith('resp_') && messagesIn(body.output)) return listIn(body.output);
   if (keywordIn(body.type) === 'message' && ('stop_reason' in body || 'usage' in body) && 'content' in body) {
     return [{ role: 'assistant', content: body.content }];
   }

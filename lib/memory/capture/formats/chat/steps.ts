@@ -21,9 +21,9 @@ export function stepsOfResult(result: Fields): Step[] | undefined {
   // Without steps, the content is that of the last call alone.
   if (last === result && messages.length > 0) return [{ messages, measures: { ...measuresOf(result), ...whole } }];
 
-  const errors = errorsIn([...messages, ...written.flatMap((step) => listIn(fieldsIn(step.response).messages))]);
+  const told = resultsIn([...messages, ...written.flatMap((step) => listIn(fieldsIn(step.response).messages))]);
   const steps = written.map((step) => ({
-    messages: [{ role: 'assistant', content: partsOf(step).map((part) => withError(part, errors)) }],
+    messages: [{ role: 'assistant', content: partsOf(step).map((part) => withError(part, told)) }],
     measures: measuresOf(step),
   }));
   const isCounted = steps.some(({ measures }) => measures.tokens !== undefined);
@@ -55,15 +55,15 @@ function partsOf(step: Fields): unknown[] {
   ];
 }
 
-/** An `Error` turns into `{}` as JSON. Its message survives in what the model was told. */
-function errorsIn(messages: readonly unknown[]): Map<unknown, Fields> {
+function resultsIn(messages: readonly unknown[]): Map<unknown, Fields> {
   const parts = messages.flatMap((message) => listIn(fieldsIn(message).content)).map(fieldsIn);
   return new Map(parts.filter(({ type }) => type === 'tool-result').map((part) => [part.toolCallId, part]));
 }
 
-function withError(part: unknown, errors: ReadonlyMap<unknown, Fields>): unknown {
+/** An `Error` turns into `{}` as JSON. Its message survives in what the model was told. */
+function withError(part: unknown, results: ReadonlyMap<unknown, Fields>): unknown {
   const { type, toolCallId } = fieldsIn(part);
-  const told = type === 'tool-error' ? errors.get(toolCallId) : undefined;
+  const told = type === 'tool-error' ? results.get(toolCallId) : undefined;
   return told ? { ...told, isError: true } : part;
 }
 

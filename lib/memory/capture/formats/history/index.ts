@@ -49,7 +49,7 @@ export class Histories {
     const events = [...timed(history, exchange.at), ...timed(reply, exchange.at)];
     const match = this.match(exchange, events.filter(isTurn), history.filter(isTurn).length);
     const last = this.store(events, match, this.threadFor(match, events));
-    if (reply.some(isTurn)) last.endsReply = true;
+    if (reply.some(isTurn)) last.replies++;
     if (exchange.replyId) this.replies.set(exchange.replyId, last);
     this.outbox.sendIfFull();
     return last;
@@ -84,7 +84,7 @@ export class Histories {
     const known = this.tree.find(root, keys, sent);
     // In a named session, a question that comes again without history and gets a new reply is a real repeat.
     const wasAnswered = known[sent - 1]?.isLast === false && !turns.slice(0, sent).some(isByModel);
-    const isNewReply = replyId !== undefined && !this.replies.has(replyId) && known.at(-1)?.endsReply;
+    const isNewReply = replyId !== undefined && !this.replies.has(replyId) && Boolean(known.at(-1)?.replies);
     if (session && wasAnswered && isNewReply) return from(apart(replyId), replyId);
     return { exchange, turns, keys, sent, root, start: root, known };
   }
@@ -159,5 +159,7 @@ function isOtherConversation({ known, turns, sent, start }: Match, opening: numb
   if (known[0]?.parent !== start) return false;
   if (opening === undefined || known.length < opening) return true;
   if (known.length >= sent || turns.slice(0, known.length).some(hasRandomCall)) return false;
-  return known.slice(opening - 1).filter((place) => place.endsReply).length < 2;
+  // One conversation was seen to grow this far, unless the same replies were also given a second time.
+  const replied = known.slice(opening - 1).filter((place) => place.replies > 0);
+  return replied.length < 2 || replied.every((place) => place.replies > 1);
 }

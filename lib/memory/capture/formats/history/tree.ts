@@ -13,8 +13,8 @@ export interface Place {
   readonly thread?: Thread;
   readonly eventId?: string;
   isLast: boolean;
-  /** A model call was seen to end here. */
-  endsReply?: boolean;
+  /** How many model calls were seen to end here. */
+  replies: number;
 }
 
 /** The conversations seen so far, as a tree of their turns for each scope. */
@@ -28,13 +28,13 @@ export class Tree {
   }
 
   root(scope: string): Place {
-    const root = this.places.get(scope) ?? { number: this.made++, key: scope, isLast: true };
+    const root = this.places.get(scope) ?? { number: this.made++, key: scope, isLast: true, replies: 0 };
     this.places.set(scope, root);
     return root;
   }
 
   grow(root: Place, parent: Place, turn: Pick<Place, 'key' | 'thread' | 'eventId'>): Place {
-    const place = { ...turn, number: this.made++, parent, isLast: true };
+    const place = { ...turn, number: this.made++, parent, isLast: true, replies: 0 };
     parent.isLast = false;
     this.places.set(`${parent.number} ${turn.key}`, place);
     const pair = pairOf(root, parent.key, turn.key);
@@ -56,6 +56,7 @@ export class Tree {
   /** Like `follow`, but the first `sent` keys may be a window that has lost its older turns, or all but the first few. */
   find(root: Place, keys: readonly string[], sent: number): Place[] {
     const head = this.follow(root, keys);
+    if (head.length > 1 && head.at(-1)?.isLast) return head;
     const endingAt = (end: number): { end: number; last: Place }[] =>
       (this.byLastTwo.get(pairOf(root, keys[end - 2], keys[end - 1])) ?? []).map((last) => ({ end, last }));
     const ends = Array.from({ length: Math.max(0, sent - Math.max(head.length, 1)) }, (_, back) => sent - back);

@@ -1,4 +1,4 @@
-import { fieldsIn, keywordIn, textIn } from '../values.js';
+import { fieldsIn, keywordIn, listIn, textIn } from '../values.js';
 import { outputText } from './content.js';
 import type { BlockReader } from './reading.js';
 
@@ -30,7 +30,7 @@ export const BEDROCK_BLOCKS: Record<string, BlockReader> = {
   guardContent: (guarded, reading, voice) => {
     if (guarded.image) reading.leaveOut('image');
     const { text, qualifiers } = fieldsIn(guarded.text);
-    reading.say(String(qualifiers).includes('grounding_source') ? 'state' : voice, text);
+    reading.say(listIn(qualifiers).includes('grounding_source') ? 'state' : voice, text);
   },
   searchResult: (found, reading) => reading.say('state', outputText(found.content, reading.leaveOut)),
   toolAddition: (_block, reading) => reading.leaveOut('tool list'),

@@ -59,5 +59,5 @@ function isBlock(block: Fields): boolean {
 function isAttachment(block: Fields): boolean {
   if (!mediumOf(block)) return false;
   const holder = 'type' in block ? block : fieldsIn(Object.values(block)[0]);
-  return Object.keys(holder).some((key) => PAYLOAD.test(key));
+  return (block.type === 'image' && 'url' in block) || Object.keys(holder).some((key) => PAYLOAD.test(key));
 }

@@ -1,4 +1,4 @@
-import { type Fields, fieldsIn, keywordIn, listIn } from '../values.js';
+import { type Fields, fieldsIn, keywordIn, listIn, textIn } from '../values.js';
 import { outputText, textOfBlock } from './content.js';
 import type { BlockReader, Reading } from './reading.js';
 
@@ -33,7 +33,7 @@ function readShellOutput(item: Fields, reading: Reading): void {
   const commands = item.output.map(fieldsIn);
   const outcomes = commands.map(({ outcome }) => fieldsIn(outcome));
   const error = outcomes.some(({ type, exit_code }) => type === 'timeout' || Boolean(exit_code));
-  const text = commands.flatMap(({ stdout, stderr }) => [stdout, stderr].filter(Boolean)).join('\n');
+  const text = commands.flatMap(({ stdout, stderr }) => [stdout, stderr].filter(textIn)).join('\n');
   reading.result({ call: item.call_id, text, error });
 }
 
@@ -88,7 +88,10 @@ export const RESPONSES_ITEMS: Record<string, BlockReader> = {
   code_interpreter_call: hosted(
     'code_interpreter',
     (item) => ({ code: item.code ?? null }),
-    (item) => listIn(item.outputs).map((output) => ({ type: 'text', text: fieldsIn(output).logs ?? '' })),
+    (item) =>
+      listIn(item.outputs)
+        .map(fieldsIn)
+        .map(({ logs, ...rest }) => (logs === undefined ? rest : { type: 'text', text: logs })),
   ),
   image_generation_call: hosted(
     'image_generation',

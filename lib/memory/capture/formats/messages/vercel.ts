@@ -7,11 +7,12 @@ const OUTPUT_TYPES = new Set(['text', 'json', 'content', 'error-text', 'error-js
 /** A model message wraps a tool's output in a type and a value. A step, and version 4, hold it bare. */
 function readResult(part: Fields, reading: Reading): void {
   const output = part.output ?? part.result;
-  const { type, value, reason } = fieldsIn(output);
+  const { value, reason } = fieldsIn(output);
+  const type = textIn(fieldsIn(output).type) ?? '';
   const call = part.toolCallId;
   if (type === 'execution-denied') return void reading.result({ call, text: textIn(reason) ?? '', blocked: true });
-  const isWrapped = OUTPUT_TYPES.has(String(type)) && value !== undefined;
-  const error = part.isError === true || (isWrapped && String(type).startsWith('error-')) || undefined;
+  const isWrapped = OUTPUT_TYPES.has(type) && value !== undefined;
+  const error = part.isError === true || (isWrapped && type.startsWith('error-')) || undefined;
   reading.result({ call, text: outputText(isWrapped ? value : output, reading.leaveOut), error });
 }
 
@@ -48,7 +49,7 @@ export function inStepOrder(parts: readonly unknown[]): readonly unknown[] {
     const { type, toolInvocation } = fieldsIn(part);
     const tool = fieldsIn(toolInvocation ?? part);
     if (type === 'step-start' || type === 'text') ordered.push(...answered.splice(0));
-    const isAnswered = tool.toolCallId !== undefined && /^(?:output-|result$)/.test(String(tool.state));
+    const isAnswered = tool.toolCallId !== undefined && /^(?:output-|result$)/.test(textIn(tool.state) ?? '');
     if (isAnswered) answered.push(part);
     ordered.push(isAnswered ? { type, ...tool, state: 'input-available', approval: undefined } : part);
   }
