@@ -57,6 +57,7 @@ describe('somni ingest', () => {
 
   it.each([
     [['--format', 'csv'], 2, 'must be one of somni, claude-code'],
+    [['--verified'], 2, '--verified is for Markdown'],
     [['--watch'], 2, 'Name a folder'],
     [['--watch', 'absent'], 1, 'Cannot watch absent'],
   ])('refuses %j', async (options, code, cause) => {

@@ -17,6 +17,11 @@ describe('the format', () => {
     expect(Object.values(read.leftOut).reduce((sum, count) => sum + count)).toBe(250);
   });
 
+  it('of a transcript does not turn on a damaged first line', () => {
+    const [first, ...others] = transcript('t', 2);
+    expect(readValues([{ ...first, type: 'usér' }, ...others])).toMatchObject({ format: 'claude-code', faults: [] });
+  });
+
   it('of bare messages is that of the most telling one', () => {
     const use = { type: 'tool_use', id: 't1', name: 'ls', input: {} };
     const read = readValues([message('user', 'List them.'), message('assistant', [use])]);
@@ -26,6 +31,11 @@ describe('the format', () => {
   it.each([
     ['claude-code', 'somni', [...transcript('t', 1), log([user('Mine.')])]],
     ['somni', 'claude-code', [log([user('One.')]), log([user('Two.')]), transcript('t', 1)[0]]],
+    [
+      'openai-chat',
+      'claude-code',
+      [{ messages: [message('user', 'One.')] }, { messages: [message('user', 'Two.')] }, transcript('t', 1)[0]],
+    ],
     ['claude-code', 'openai-chat', [...transcript('t', 1), { messages: CHAT }]],
   ])('%s is not mixed with %s', (first, second, values) => {
     const reason = expect.stringContaining(`is in the ${second} format, and this input began as ${first}`);

@@ -11,6 +11,7 @@ import { withProgress } from '../progress.js';
 import { STANDARD_INPUT } from '../standard-input.js';
 import { print, printJson } from '../terminal.js';
 import { counted, someOf } from '../views/words.js';
+import { ingestMarkdown, isMarkdown } from './ingest-markdown.js';
 
 const DETAILS = `Each file's format is recognised by itself. --format takes:
   somni                 {"session": "s1", "events": [{"type": "user", "text": …
@@ -18,12 +19,18 @@ const DETAILS = `Each file's format is recognised by itself. --format takes:
   openai-chat, openai-responses, anthropic, bedrock-converse, strands,
   vercel-ai, langchain  requests, responses and messages
   bedrock-invocation-log, langsmith, otel, atif
+  markdown              a memory file such as CLAUDE.md, which becomes notes
 
 A file holds one JSON value, JSON Lines, an array or several values in a row,
 and may be gzipped. In a folder, .json, .jsonl and .ndjson files are read.
 Reading a file again stores nothing twice.
 
 Exit codes: 0 all was taken, 3 some was skipped, 1 nothing could be taken.`;
+
+interface Options extends IngestOptions {
+  readonly watch?: boolean;
+  readonly verified?: boolean;
+}
 
 export function addIngest(program: Command): void {
   const command = program
@@ -33,6 +40,7 @@ export function addIngest(program: Command): void {
     .option('--format <name>', 'read every file in this format', (name) => name.toLowerCase())
     .option('--session <id>', 'the session for input that names none', notEmpty)
     .option('--watch', 'go on reading new and growing files, until Ctrl-C')
+    .option('--verified', 'for Markdown: you vouch for it, so its notes are verified')
     .option('--dry-run', 'report what would be stored, and store nothing')
     .action(action(ingest));
   withCommonOptions(command, {
@@ -44,18 +52,23 @@ export function addIngest(program: Command): void {
       'somni ingest logs/ --space shop --dry-run',
       'somni ingest request.json response.json --session s1',
       'somni ingest --watch ~/.codex/sessions --space api',
+      'somni ingest CLAUDE.md --dry-run',
       'jq -c .log wrapped.jsonl | somni ingest -',
     ],
   });
 }
 
-async function ingest(paths: string[], options: IngestOptions & { readonly watch?: boolean }): Promise<void> {
-  await checkOptions(options);
+async function ingest(paths: string[], options: Options): Promise<void> {
+  const markdown = isMarkdown(paths, options.format);
+  if (markdown) checkMarkdownOptions(options);
+  else await checkOptions(options);
   if (options.watch) return watch(paths, options);
   if (paths.length === 0 && process.stdin.isTTY) {
     throw new UsageError('Name a file or a folder, or pipe logs in: somni ingest logs.jsonl');
   }
-  const sources = findSources(paths.length > 0 ? paths : [STANDARD_INPUT]);
+  const inputs = paths.length > 0 ? paths : [STANDARD_INPUT];
+  if (markdown) return ingestMarkdown(inputs, options);
+  const sources = findSources(inputs);
   const { ingestSources } = await import('../ingest/ingest.js');
   const { summaryLines } = await import('../views/ingest.js');
   await withSomni(options, options.dryRun ? 'dry-run' : 'create', async ({ api, local }) => {
@@ -85,11 +98,17 @@ async function watch(paths: string[], options: IngestOptions): Promise<void> {
   await withSomni(options, options.dryRun ? 'dry-run' : 'create', (somni) => watchPaths(somni, paths, options));
 }
 
+function checkMarkdownOptions({ watch, session }: Options): void {
+  if (!watch && session === undefined) return;
+  throw new UsageError(`${watch ? '--watch' : '--session'} is for logs, and Markdown becomes notes. Leave it out.`);
+}
+
 /** Not left to commander, which would need every reader loaded before any command could start. */
-async function checkOptions({ format, session }: IngestOptions): Promise<void> {
+async function checkOptions({ format, session, verified }: Options): Promise<void> {
+  if (verified) throw new UsageError('--verified is for Markdown, which becomes notes. Leave it out for logs.');
   const { FORMAT_NAMES } = await import('../../memory/capture/intake/recognise.js');
   if (format !== undefined && !FORMAT_NAMES.includes(format)) {
-    throw new UsageError(`--format must be one of ${FORMAT_NAMES.join(', ')}.`);
+    throw new UsageError(`--format must be one of ${FORMAT_NAMES.join(', ')} or markdown.`);
   }
   const { nameSchema } = await import('../../memory/govern/names.js');
   const [issue] = nameSchema.optional().safeParse(session).error?.issues ?? [];

@@ -7,8 +7,17 @@ import { STANDARD_INPUT, standardInput } from '../standard-input.js';
 import { say } from '../terminal.js';
 import { counted, someOf } from '../views/words.js';
 
-/** With the number or the date that rotation adds. */
-const LOG_FILE = /\.(json|jsonl|ndjson)([.-]\d[\d_-]*)?(\.gz)?$/i;
+/** Which files a folder gives, and what messages call them. */
+export interface FileKind {
+  readonly pattern: RegExp;
+  readonly names: string;
+}
+
+const LOG_FILES: FileKind = {
+  // With the number or the date that rotation adds.
+  pattern: /\.(json|jsonl|ndjson)([.-]\d[\d_-]*)?(\.gz)?$/i,
+  names: '.json, .jsonl or .ndjson',
+};
 
 /** Strands keeps each message in a file, and only the path names its session. */
 const STRANDS_MESSAGE = /[\\/]session_([^\\/]{1,200})[\\/]agents[\\/]agent_[^\\/]+[\\/]messages[\\/]message_\d+\.json$/;
@@ -24,7 +33,7 @@ export interface Source {
 }
 
 /** What the paths hold. A path that cannot be read is a source too, and fails in its turn without costing the others. */
-export function findSources(paths: readonly string[]): Source[] {
+export function findSources(paths: readonly string[], { pattern, names: kind } = LOG_FILES): Source[] {
   const sources: Source[] = [];
   const faults: string[] = [];
   const passedOver: string[] = [];
@@ -33,7 +42,7 @@ export function findSources(paths: readonly string[]): Source[] {
     try {
       const stats = statSync(path);
       if (stats.isDirectory()) visitFolder(path);
-      else if (named || (stats.isFile() && isLogFile(path))) sources.push(fileSource(path));
+      else if (named || (stats.isFile() && pattern.test(path))) sources.push(fileSource(path));
       else passedOver.push(path);
     } catch (error) {
       faults.push(`${path}: ${causeOf(error)}`);
@@ -53,15 +62,15 @@ export function findSources(paths: readonly string[]): Source[] {
     else visit(path, true);
   }
   if (passedOver.length > 0) {
-    say(`Passed over ${counted(passedOver.length, 'file')} not named .json, .jsonl or .ndjson: ${someOf(passedOver)}`);
+    say(`Passed over ${counted(passedOver.length, 'file')} not named ${kind}: ${someOf(passedOver)}`);
   }
-  if (sources.length === 0) throw new CommandError('Found no .json, .jsonl or .ndjson file. Name the files to read.');
+  if (sources.length === 0) throw new CommandError(`Found no ${kind} file. Name the files to read.`);
   if (faults.length === sources.length) throw new CommandError(`Cannot read ${someOf(faults)}.`);
   return sources;
 }
 
 export function isLogFile(path: string): boolean {
-  return LOG_FILE.test(path);
+  return LOG_FILES.pattern.test(path);
 }
 
 /** Whether a file or a folder of this name is read only when it is asked for. */

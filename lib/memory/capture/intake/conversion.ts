@@ -1,6 +1,7 @@
 import { isRecord, nestsDeeperThan } from '../../json.js';
 import type { Findings, FormatReader, LeaveOut } from '../formats/format.js';
 import { FORMATS } from '../formats/index.js';
+import { isMessage } from '../formats/messages/index.js';
 import { isUnnamed } from '../formats/unnamed-session.js';
 import { CAPTURE_LIMITS } from '../log.js';
 import { checkedLog } from './checked-log.js';
@@ -9,7 +10,7 @@ import { type LeftOut, UNKNOWN_VALUE } from './left-out.js';
 import { Lookahead } from './lookahead.js';
 import { readMessagesLog } from './messages-log.js';
 import { readOwnLog } from './own-log.js';
-import { foreignFormatOf, isBareMessage, isNearMiss, isOwnLog, OWN_FORMAT } from './recognise.js';
+import { foreignFormatOf, isMessageFormat, isNearMiss, isOwnLog, OWN_FORMAT } from './recognise.js';
 
 /** OTLP spends up to four levels on each one of an attribute's value, inside a dozen of its own. */
 const DEEPEST_VALUE = 4 * CAPTURE_LIMITS.jsonDepth + 16;
@@ -90,7 +91,7 @@ export class Conversion {
 
   /** Each array of bare messages is a conversation of its own. */
   private readerFor({ value, array }: Value): FormatReader {
-    if (array !== this.array && isBareMessage(value, this.format)) {
+    if (array !== this.array && isMessageFormat(this.format) && isMessage(value)) {
       this.reader?.end();
       this.reader = undefined;
     }

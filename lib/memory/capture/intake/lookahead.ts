@@ -1,5 +1,5 @@
 import type { Fault, Value } from './finding.js';
-import { FORMAT_NAMES, formatOf, isBareMessage } from './recognise.js';
+import { FORMAT_NAMES, formatOf, isLooseMessage, isMessageFormat } from './recognise.js';
 
 const MOST_HELD = 200;
 
@@ -31,7 +31,8 @@ export class Lookahead {
   private consider(value: unknown): void {
     const shown = formatOf(value);
     if (!shown) return;
-    if (!isBareMessage(value, shown)) this.format = this.likely ?? shown;
+    if (!isMessageFormat(shown)) this.format = shown;
+    else if (!isLooseMessage(value)) this.format = this.likely ?? shown;
     else if (!this.likely || FORMAT_NAMES.indexOf(shown) < FORMAT_NAMES.indexOf(this.likely)) this.likely = shown;
   }
 }

@@ -17,8 +17,6 @@ const MESSAGE_FORMATS = new Set([
   'openai-responses',
   'openai-chat',
 ]);
-/** Formats whose files may also hold bare messages. */
-const HOLD_MESSAGES = new Set([...MESSAGE_FORMATS, 'codex']);
 /** No other format has these beside `messages`, and to ignore one would store a log where it was not meant to be. */
 const OWN_FIELD = /^(offset|(space|sensitivity)[-_]?(id|name)?)$/i;
 const EVENT_TYPES = new Set<unknown>([...TEXT_EVENT_TYPES, 'tool_call', 'tool_result', 'feedback', 'outcome']);
@@ -36,16 +34,23 @@ export function isOwnLog(value: unknown): boolean {
   return isNamed || ('messages' in value && Object.keys(value).some((field) => OWN_FIELD.test(field)));
 }
 
-export function isBareMessage(value: unknown, format: string | undefined): boolean {
-  return MESSAGE_FORMATS.has(format ?? '') && isMessage(value);
+export function isMessageFormat(name: string | undefined): boolean {
+  return MESSAGE_FORMATS.has(name ?? '');
+}
+
+/** A message, bare or in a row with its time. It shows little: an odd line of a transcript looks just the same. */
+export function isLooseMessage(value: unknown): boolean {
+  return isMessage(value) || (isRecord(value) && isMessage(value.message));
 }
 
 /** The format of a value that does not belong in a file of format `name`. */
 export function foreignFormatOf(value: unknown, name: string): string | undefined {
-  if (!isOwnLog(value) && FORMATS.find((format) => format.name === name)?.recognises(value)) return undefined;
   const shown = formatOf(value);
-  if (!shown || shown === name || (shown === OWN_FORMAT && !isOwnLog(value))) return undefined;
-  return HOLD_MESSAGES.has(name) && MESSAGE_FORMATS.has(shown) ? undefined : shown;
+  if (!shown || shown === name) return undefined;
+  if (shown === OWN_FORMAT) return isOwnLog(value) ? shown : undefined;
+  if (isMessageFormat(name)) return isMessageFormat(shown) ? undefined : shown;
+  if (FORMATS.find((format) => format.name === name)?.recognises(value)) return undefined;
+  return name !== OWN_FORMAT && isMessageFormat(shown) && isLooseMessage(value) ? undefined : shown;
 }
 
 /** Whether a value in no format seems meant as a log of Somni's own. */
