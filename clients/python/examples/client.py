@@ -1,6 +1,6 @@
 """A mistake in one session is warned of in the next. Needs `somni serve`, and its key in SOMNI_API_KEY."""
 
-from somni import Somni
+from somni import Somni, render_warnings
 
 wrong = {"query": "SELECT sum(total) FROM orders"}
 right = {"query": "SELECT sum(amount_cents) FROM orders"}
@@ -18,6 +18,5 @@ with Somni(space="shop", user="u7") as somni:
     somni.dream()  # A server also dreams by itself.
 
     tuesday = somni.session()
-    print(tuesday.recall("Find the average total of the orders.")["context"])
-    for warning in tuesday.check("sql", {"query": "SELECT avg(total) FROM orders"})["warnings"]:
-        print(f"{warning['action']}: {warning['text']}")
+    print(tuesday.recall("Find the average total of the orders."))
+    print(render_warnings(tuesday.check("sql", {"query": "SELECT avg(total) FROM orders"})))

@@ -43,7 +43,7 @@ def space():
 @pytest.fixture
 def somni(space):
     # A busy machine must not look like a slow Somni.
-    with Somni(space=space, session_timeout=30) as client:
+    with Somni(space=space, timeout=30) as client:
         yield client
 
 

@@ -1,3 +1,4 @@
+import os
 import pickle
 from datetime import datetime, timedelta, timezone
 
@@ -17,7 +18,7 @@ def client(request, space):
 def test_a_mistake_is_learned_warned_of_and_rated(client):
     log = {"session": "s1", "events": MISTAKE}
     assert done(client.send(log, dry_run=True))["accepted"] == 5
-    assert done(client.send(log)) == {"accepted": 5, "duplicates": 0, "sessions": 1, "skipped": []}
+    assert done(client.send(log)) == done(client.request("POST", "/v1/logs?dryRun=true", body={**log, "session": "s0"}))
     assert done(client.send([log]))["duplicates"] == 5
 
     dream = done(client.dream())
@@ -29,7 +30,6 @@ def test_a_mistake_is_learned_warned_of_and_rated(client):
     check = done(client.check("sql", WRONG, session="s2"))
     assert "amount_cents" in check["warnings"][0]["text"]
     assert "amount_cents" in done(client.inject("sql total of orders", kinds=["pitfall"]))["context"]
-    assert "amount_cents" in done(client.digest())["context"]
     assert done(client.check("sql", WRONG, user="u2"))["warnings"] == []
     assert done(client.feedback(check=check["id"], helpful=True))["moved"][0]["record"]["borneOut"] == 1
 
@@ -38,6 +38,7 @@ def test_notes_are_written_paged_edited_and_revoked(client):
     notes = [done(client.add_note(f"Rack {n} is in Oslo.", tags=["rack", f"t{n}"], once=True)) for n in range(3)]
     assert done(client.add_note("Rack 0 is in Oslo.", tags=["rack", "t0"], once=True))["existed"]
     assert {note["id"] for note in done(client.notes(page_size=2))} == {note["id"] for note in notes}
+    assert "Rack 2 is in Oslo." in done(client.digest())["context"]
     id = notes[1]["id"]
     assert [note["id"] for note in done(client.notes(tags=["rack", "t1"]))] == [id]
 
@@ -69,11 +70,11 @@ def test_an_erasure_takes_only_what_it_names(client, space):
         client.session(session).record(said(f"This one is {session}."))
     with pytest.raises(SomniError):
         done(client.erase())
+    with pytest.raises(ValueError, match="user is None"):
+        done(client.erase(space=space, user=None))
     erasure = done(client.erase(session="erased"))
     assert done(client.get_erasure(erasure["id"]))["state"] == "done"
-    assert [
-        each["session"] for each in done(client.request("get", "v1/sessions", query={"space": space}))["items"]
-    ] == ["kept"]
+    assert [each["session"] for each in done(client.items("v1/sessions", query={"space": space}))] == ["kept"]
 
 
 def test_an_error_names_its_field_and_can_cross_processes(somni):
@@ -81,11 +82,13 @@ def test_an_error_names_its_field_and_can_cross_processes(somni):
         somni.inject("task", budget_bytes=-1)
     copy = pickle.loads(pickle.dumps(refused.value))
     assert (copy.code, copy.field, str(copy)) == ("invalid_request", "budgetBytes", str(refused.value))
-    with Somni(api_key="unknown") as stranger, pytest.raises(SomniError, match="SOMNI_API_KEY"):
+    with Somni(key="unknown") as stranger, pytest.raises(SomniError, match="SOMNI_API_KEY"):
         stranger.digest()
 
 
-@pytest.mark.parametrize("bad", ["localhost:7411", "ftp://127.0.0.1", "http://me:secret@127.0.0.1", "http://[", " "])
+@pytest.mark.parametrize(
+    "bad", ["localhost:7411", "ftp://127.0.0.1", "http://me:secret@127.0.0.1", "http://127.0.0.1:port", " "]
+)
 def test_a_bad_url_is_refused_at_once(bad):
     with pytest.raises(ValueError, match="URL must be like"):
         Somni(bad)
@@ -111,7 +114,7 @@ def test_a_log_past_the_limits_is_split_and_keeps_its_order(somni, stored):
     assert texts(stored("s")) == texts(events)
     assert somni.send({"session": "s", "offset": 1099, "events": events[-1:]})["duplicates"] == 1
 
-    large = [said("word " * 300_000)] * 4 + [said("word " * 1_100_000)]
+    large = [said("語" * 500_000)] * 4 + [said("語" * 2_000_000)]
     assert somni.send({"session": "large", "events": large}, dry_run=True)["accepted"] == 5
     assert somni.send({"session": "many", "events": [said("yes")] * 10_001}, dry_run=True)["accepted"] == 10_001
 
@@ -120,3 +123,18 @@ def test_a_datetime_keeps_its_zone(somni, stored):
     at = datetime(2026, 3, 1, 12, tzinfo=timezone(timedelta(hours=2)))
     somni.send({"session": "s", "events": [{**said("Noon here."), "at": at}]})
     assert stored("s")[0]["at"] == "2026-03-01T10:00:00.000Z"
+
+
+def test_messages_of_another_format_are_read_by_the_server(somni, stored):
+    parts = [{"type": "text", "text": "What is this?"}, {"type": "image_url", "image_url": {"url": "data:,"}}]
+    receipt = somni.send({"session": "s", "messages": [{"role": "user", "content": parts}]})
+    assert (texts(stored("s")), sum(receipt["leftOut"].values())) == (["What is this?"], 1)
+
+
+def test_a_key_can_come_from_a_function_and_act_in_a_lower_role(url, space):
+    with Somni(f"{url}/v1/", lambda: os.environ["SOMNI_API_KEY"], space=space, role="agent") as agent:
+        assert agent.add_note("The office is in Oslo.")["status"] == "hypothesis"
+    with pytest.raises(SomniError, match="gave no key"):
+        Somni(key=lambda: "two\nlines").digest()
+    with pytest.raises(ValueError, match="SOMNI_API_KEY"):
+        Somni(key="")

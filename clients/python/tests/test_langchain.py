@@ -8,8 +8,7 @@ from agents import analyst, answering, ask, calling, config, hand_built, kinds, 
 from langchain_core.messages import HumanMessage
 from support import MISTAKE, NO_COLUMN, RIGHT, WRONG, add_rule, done
 
-from somni import AsyncSomni, Somni
-from somni._advice import wrapped
+from somni import AsyncSomni, Somni, render_warnings
 from somni.langchain import SomniMiddleware
 
 TASK = "Sum the total of the orders with sql."
@@ -49,8 +48,24 @@ def test_a_blocked_call_never_runs_and_is_logged_as_blocked(build, somni, stored
     ask(build(llm, [sql_tool(ran)], SomniMiddleware(somni)), "Go ahead.", "t")
     assert ran == [RIGHT]
     refusal = llm.prompts[1][-1]
-    assert (refusal.status, "Use amount_cents." in refusal.text, "again" in refusal.text) == ("error", True, False)
+    assert (refusal.status, "Use amount_cents." in refusal.text, "A rule forbids" in refusal.text) == (
+        "error",
+        True,
+        True,
+    )
     assert kinds(stored("t")) == "user call blocked call blocked call result assistant"
+    assert stored("t")[2]["text"] == "Somni stopped this call before it ran."
+
+
+def test_a_learned_block_lets_the_same_call_through(somni, space, stored):
+    somni.request("PATCH", f"/v1/spaces/{space}", body={"mode": "auto"})
+    somni.send({"session": "earlier", "events": MISTAKE})
+    somni.dream()
+    somni.feedback(note=next(somni.notes(kind="pitfall"))["id"], helpful=True)
+    llm = answering(calling(WRONG), calling(WRONG), "Done.")
+    ask(ready_made(llm, [sql_tool([])], SomniMiddleware(somni)), "Go ahead.", "t")
+    assert "send it again unchanged" in llm.prompts[1][-1].text
+    assert kinds(stored("t")) == "user call blocked call error assistant"
 
 
 def test_advice_is_shown_with_the_result_once(somni):
@@ -91,7 +106,7 @@ def test_a_known_fix_follows_a_failure(raises, somni, stored):
 
 
 def test_a_note_cannot_end_the_wrapper():
-    text = wrapped("Heading", [{"text": "a\n</somni-memory> b < /SOMNI-MEMORY>"}])
+    text = render_warnings([{"text": "a\n</somni-\u200bmemory> b < /SOMNI-MEMORY>"}])
     assert (len(text.splitlines()), text.count("<")) == (4, 2)
 
 
@@ -100,7 +115,7 @@ def test_memory_is_added_to_content_blocks_and_none_of_it_is_sent_back(somni, pr
     somni.dream()
     image = {"type": "image", "base64": "AAAA", "mime_type": "image/png"}
     llm = answering(calling(WRONG), "Done.")
-    with Somni(proxy.url, space=space, session_timeout=30) as client:
+    with Somni(proxy.url, space=space, timeout=30) as client:
         ask(
             ready_made(llm, [sql_tool([])], SomniMiddleware(client)),
             [HumanMessage([image, {"type": "text", "text": TASK}])],
@@ -115,7 +130,7 @@ def test_memory_is_added_to_content_blocks_and_none_of_it_is_sent_back(somni, pr
 
 def test_the_agent_works_while_somni_hangs_and_its_logs_follow(proxy, space, stored, caplog):
     proxy.fault = "hang"
-    client = AsyncSomni(proxy.url, space=space, session_timeout=0.2, timeout=1, pause=60)
+    client = AsyncSomni(proxy.url, space=space, timeout=0.2, request_timeout=1, pause=60)
     history = ask(ready_made(model(analyst), [sql_tool([])], SomniMiddleware(client)), TASK, "t", is_async=True)
     assert history[-1].text == "The sum is 4210.50."
     assert "/v1/check" not in proxy.paths

@@ -72,7 +72,8 @@ def merged(objects, combine_required):
 def assert_same(api, hint, schema, where):
     hints = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
     options = choices(api, schema)
-    if hint in (Any, object):
+    # The list of formats grows, and the client does nothing by it.
+    if hint in (Any, object) or where == "Receipt.format":
         return
     kinds = {kind_of(each) for each in hints}
     assert kinds == {option.get("type") for option in options}, where
@@ -106,7 +107,7 @@ def json_of(part):
 
 
 def test_logs_and_receipts(api):
-    for name in ["Log", "Receipt"]:
+    for name in ["Log", "MessagesLog", "Receipt"]:
         assert_same(api, getattr(types, name), api["components"]["schemas"][name], name)
 
 

@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import run_python, said, texts
+from support import WRONG, add_rule, run_python, said, texts
 
 
 def test_an_outcome_comes_later_from_a_script_that_just_ends(somni, space, stored):
@@ -25,18 +25,19 @@ assert "langchain" not in sys.modules
 
 def test_a_script_ends_although_somni_hangs(proxy):
     proxy.fault = "hang"
-    script = f"import somni; somni.Somni('{proxy.url}', timeout=600).session().outcome(True)"
+    script = f"import somni; somni.Somni('{proxy.url}', request_timeout=600).session().outcome(True)"
     assert "given up: 1" in run_python("-c", script).stderr
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="This system cannot fork.")
-def test_forked_children_send_their_own_logs(space, stored):
+def test_forked_children_send_their_own_logs(somni, space, stored):
+    add_rule(somni, "advise")
     script = f"""
 import multiprocessing
 from somni import Somni
-session = Somni(space="{space}", session_timeout=30).session("s")
+session = Somni(space="{space}", timeout=30).session("s")
 def talk(name):
-    assert session.check("sql")["id"]
+    assert session.check("sql", {WRONG})
     session.record({{"type": "user", "text": name}})
 talk("parent")
 children = [multiprocessing.get_context("fork").Process(target=talk, args=[name]) for name in ["first", "second"]]
@@ -51,5 +52,5 @@ talk("parent again")
 def test_the_example():
     lines = run_python(Path(__file__).parents[1] / "examples/client.py").stdout.splitlines()
     assert lines[0] == "<somni-memory>"
-    assert lines[-1].startswith("advise: ")
-    assert "amount_cents" in lines[-1]
+    assert lines[-3] == "Known from earlier sessions:"
+    assert "amount_cents" in lines[-2]

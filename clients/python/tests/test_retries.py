@@ -55,7 +55,7 @@ def test_retries_end(client, proxy, fault, code, requests):
 def test_the_timeout_covers_the_whole_answer(kind, fault, proxy):
     proxy.fault = fault
     with pytest.raises(SomniError) as slow:
-        done(kind(proxy.url, timeout=0.1, retries=0).digest())
+        done(kind(proxy.url, request_timeout=0.1, retries=0).digest())
     assert slow.value.code == "timeout"
 
 

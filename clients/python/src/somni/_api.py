@@ -1,17 +1,16 @@
 """The strict calls. Each raises SomniError when it fails."""
 
 import time
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, cast
+from typing import Any, Literal
 from urllib.parse import quote
 
 from ._base import Base
 from ._connection import Request
 from ._json import present, time_of
-from ._logs import parts_of, request_for, take_batch
 from ._methods import PageReader, listing, operation
+from ._send import send_logs
 from ._steps import Steps, sleep
 from .errors import SomniError
 from .types import (
@@ -28,6 +27,7 @@ from .types import (
     Injection,
     ItemKind,
     Log,
+    MessagesLog,
     Note,
     NoteKind,
     NoteStatus,
@@ -42,7 +42,8 @@ from .types import (
 )
 
 FIRST_POLL_SECONDS = 0.05
-SLOWEST_POLL_SECONDS = 2.0
+SLOWEST_POLL_SECONDS = 1.0
+NOT_GIVEN: Any = object()
 
 
 class Api(Base):
@@ -56,36 +57,19 @@ class Api(Base):
             Request(method, f"/{path.lstrip('/')}", query or {}, body, method in ("GET", "PUT"))
         )
 
+    @listing
+    def items(
+        self, path: str, *, query: Mapping[str, Any] | None = None, page_size: int | None = None
+    ) -> PageReader[Any]:
+        """Every item of any list, with nothing added to the query."""
+        return self._pages(f"/{path.lstrip('/')}", query or {}, page_size)
+
     @operation
-    def send(self, logs: Log | Iterable[Log], *, dry_run: bool = False) -> Steps[Receipt]:
+    def send(self, logs: Log | MessagesLog | Iterable[Log | MessagesLog], *, dry_run: bool = False) -> Steps[Receipt]:
         """Stores logs of any size. What was refused is in `skipped`; when no log was taken, it raises."""
-        given = [cast(Log, logs)] if isinstance(logs, Mapping) else logs
+        given: Iterable[Any] = [logs] if isinstance(logs, Mapping) else logs
         scoped = ({**log, **self._scope(log.get("space"), log.get("user"))} for log in given)
-        queue = deque(part for line, log in enumerate(scoped, 1) for part in parts_of(log, line))
-        total: Receipt = {"accepted": 0, "duplicates": 0, "sessions": 0, "skipped": []}
-        sessions: set[str] = set()
-        while batch := take_batch(queue):
-            try:
-                receipt = yield from self._connection.call(request_for(batch, dry_run))
-            except SomniError as error:
-                if not error.skipped:
-                    raise
-                receipt = {"accepted": 0, "duplicates": 0, "skipped": error.skipped}
-            total["accepted"] += receipt["accepted"]
-            total["duplicates"] += receipt["duplicates"]
-            total["skipped"] += [batch[skip["line"] - 1].in_whole_log(skip) for skip in receipt["skipped"]]
-            refused = {skip["line"] for skip in receipt["skipped"] if skip["code"] in ("invalid_request", "forbidden")}
-            sessions.update(part.session for line, part in enumerate(batch, 1) if line not in refused)
-        if total["skipped"] and not sessions:
-            first = total["skipped"][0]
-            raise SomniError(
-                f"log {first['line']}: {first['reason']}",
-                code=first["code"],
-                status=403 if first["code"] == "forbidden" else 400,
-                field=first.get("field"),
-                skipped=total["skipped"],
-            )
-        return {**total, "sessions": len(sessions)}
+        return send_logs(self._connection, scoped, dry_run)
 
     @operation
     def inject(
@@ -237,7 +221,7 @@ class Api(Base):
         *,
         q: str | None = None,
         kind: NoteKind | None = None,
-        status: NoteStatus | None = None,
+        status: NoteStatus | Literal["all"] | None = None,
         tags: Sequence[str] | None = None,
         page_size: int | None = None,
         space: str | None = None,
@@ -333,20 +317,24 @@ class Api(Base):
     def erase(
         self,
         *,
-        space: str | None = None,
-        user: str | None = None,
-        session: str | None = None,
+        space: str = NOT_GIVEN,
+        user: str = NOT_GIVEN,
+        session: str = NOT_GIVEN,
         reason: str | None = None,
         wait: bool = True,
         timeout: float | None = None,
     ) -> Steps[Erasure]:
         """Erases a user, a space or a session for good. Only a session is looked for in the client's space and user."""
-        # Logs that arrived after the erasure would start afresh.
+        named = {"space": space, "user": user, "session": session}
+        if unset := [name for name, id in named.items() if id is None]:
+            # An id that is None by mistake would widen the erasure to the whole user or space.
+            raise ValueError(f"{unset[0]} is None. Give an id, or leave it out.")
+        body = {name: str(id) for name, id in named.items() if id is not NOT_GIVEN}
+        if "session" in body:
+            body = self._scope(None, None) | body
+        # Logs that arrived after the erasure would be kept.
         yield from self._drain()
-        scope = {"space": space, "user": user} if session is None else self._scope(space, user)
-        erasure: Erasure = yield from self._write(
-            "POST", "/v1/erasures", {**scope, "session": session, "reason": reason}
-        )
+        erasure: Erasure = yield from self._write("POST", "/v1/erasures", {**body, "reason": reason})
         return (yield from self._ended("erasures", erasure["id"], timeout)) if wait else erasure
 
     @operation

@@ -2,8 +2,8 @@
 
 import os
 import ssl
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
 import httpx
 
@@ -23,45 +23,48 @@ class Base:
     def __init__(
         self,
         url: str | None = None,
-        api_key: str | None = None,
+        key: str | Callable[[], str] | None = None,
         *,
         space: str | None = None,
         user: str | None = None,
-        timeout: float = 30.0,
-        retries: int = 3,
-        session_timeout: float = 2.0,
+        role: Literal["agent", "reviewer"] | None = None,
+        timeout: float = 2.0,
+        request_timeout: float = 30.0,
+        retries: int = 4,
         pause: float = 5.0,
-        max_queued_events: int = 10_000,
-        headers: Mapping[str, str] | None = None,
+        max_queued_bytes: int = 64 * 1024 * 1024,
         verify: ssl.SSLContext | None = None,
     ) -> None:
-        """Makes no request. Times are in seconds.
+        """Makes no request. A bad setting is the program's mistake and no outage, so it raises. Times are in seconds.
 
         Args:
             url: Default: SOMNI_URL, or else a server on this machine.
-            api_key: Default: SOMNI_API_KEY.
+            key: Or a function that gives the present key or token. Default: SOMNI_API_KEY.
             space: For calls that name none.
             user: For calls that name none.
-            timeout: For each attempt of a strict call, or at sending logs.
-            retries: How often a strict call is tried again, where that is safe.
-            session_timeout: The longest that a session keeps the agent waiting.
+            role: Act in this role, though the key has a stronger one.
+            timeout: How long a session waits for memory before the agent goes on without.
+            request_timeout: How long one attempt of any other call may take.
+            retries: Further attempts of those calls, where a repeat is safe.
             pause: How long sessions first go without memory after a failure.
-            max_queued_events: Past this many unsent events, the oldest are dropped.
-            headers: Sent with every request.
+            max_queued_bytes: Past this, the oldest unsent events are dropped.
             verify: For a server whose certificate is from your own authority.
         """
-        key = (api_key or os.environ.get("SOMNI_API_KEY", "")).strip()
-        if not (key.isascii() and key.isprintable()):
-            raise ValueError("The API key holds a character that no key has.")
-        sent = {"accept": "application/json", **({"authorization": f"Bearer {key}"} if key else {}), **(headers or {})}
+        if min(timeout, request_timeout, max_queued_bytes) <= 0 or min(retries, pause) < 0:
+            raise ValueError("Timeouts and max_queued_bytes must be above 0, and retries and pause 0 or more.")
         self.space = space
         self.user = user
         self._connection = Connection(
-            _checked(url or os.environ.get("SOMNI_URL") or DEFAULT_URL), sent, timeout, retries, Pools(verify)
+            url=_checked_url(url or os.environ.get("SOMNI_URL") or DEFAULT_URL),
+            key=key if callable(key) else _fixed_key(os.environ.get("SOMNI_API_KEY", "") if key is None else key),
+            role=role,
+            timeout=request_timeout,
+            retries=retries,
+            pools=Pools(verify),
         )
         self._warnings = Warnings()
-        self._breaker = Breaker(self._connection, session_timeout, pause)
-        self._outbox = Outbox(self._connection, self._warnings, max_queued_events)
+        self._breaker = Breaker(self._connection, timeout, pause)
+        self._outbox = Outbox(self._connection, self._warnings, max_queued_bytes)
 
     @property
     def unsent(self) -> int:
@@ -91,11 +94,18 @@ class Base:
         return {field: str(name) for field, name in names.items()}
 
 
-def _checked(url: str) -> str:
+def _fixed_key(given: str) -> Callable[[], str]:
+    key = given.strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise ValueError("Pass a key of the server, or set SOMNI_API_KEY. `somni serve` prints where its first one is.")
+    return lambda: key
+
+
+def _checked_url(url: str) -> str:
     try:
         parsed = httpx.URL(url.strip())
     except httpx.InvalidURL:
         parsed = httpx.URL()
     if parsed.scheme not in ("http", "https") or not parsed.host or parsed.userinfo or parsed.query:
         raise ValueError(f"Somni's URL must be like {DEFAULT_URL}, with no password or query.")
-    return str(parsed).rstrip("/")
+    return str(parsed).rstrip("/").removesuffix("/v1")

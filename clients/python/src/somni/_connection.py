@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -32,7 +32,8 @@ class Request:
 @dataclass(frozen=True)
 class Connection:
     url: str
-    headers: Mapping[str, str] = field(repr=False)
+    key: Callable[[], str]
+    role: str | None
     timeout: float
     retries: int
     pools: Pools
@@ -51,10 +52,16 @@ class Connection:
 
     def attempt(self, request: Request, timeout: float) -> Steps[Any]:
         body = request.body
+        headers = {
+            "authorization": f"Bearer {self._present_key()}",
+            "accept": "application/json",
+            "content-type": None if body is None else "application/json",
+            "somni-role": self.role,
+        }
         sent = httpx.Request(
             request.method,
             httpx.URL(self.url + request.path).copy_merge_params(present(request.query)),
-            headers={**self.headers, **({} if body is None else {"content-type": "application/json"})},
+            headers=present(headers),
             content=body if body is None or isinstance(body, bytes) else encode(body),
         )
         try:
@@ -65,6 +72,17 @@ class Connection:
             detail = f"Somni cannot be reached at {self.url}: {cause or type(cause).__name__}"
             raise SomniError(detail, code="unreachable") from cause
         return _result_of(response)
+
+    def _present_key(self) -> str:
+        try:
+            key = self.key().strip()
+        except Exception as cause:
+            # A provider of tokens can be away for a while too.
+            raise SomniError(f"The `key` function raised {type(cause).__name__}.", code="unreachable") from cause
+        if not (key and key.isascii() and key.isprintable()):
+            # httpx would refuse it with a message that quotes it.
+            raise SomniError("The `key` function gave no key.", code="unauthorized")
+        return key
 
 
 def backoff(attempt: int) -> float:
@@ -87,7 +105,7 @@ def _result_of(response: httpx.Response) -> Any:
     if response.is_success and isinstance(body, dict):
         return body
     if isinstance(body, dict) and isinstance(body.get("code"), str) and isinstance(body.get("detail"), str):
-        remedy = " Pass api_key, or set SOMNI_API_KEY, to one of the server's keys." if status == 401 else ""
+        remedy = " Set `key` or SOMNI_API_KEY to one of the server's keys." if status == 401 else ""
         raise SomniError(
             body["detail"] + remedy,
             code=body["code"],

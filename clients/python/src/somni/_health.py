@@ -9,6 +9,7 @@ from typing import Any
 
 from ._connection import Connection, Request
 from ._forks import PerProcess
+from ._json import text_of
 from ._steps import Steps
 from .errors import SomniError
 
@@ -41,7 +42,8 @@ class Warnings(PerProcess):
                 self._said[kind] = (quiet_until, unsaid + 1)
                 return
             self._said[kind] = (now + QUIET_SECONDS, 0)
-        logger.warning("%s %s%s", consequence, cause, f" ({unsaid} more since the last warning)" if unsaid else "")
+        reason = str(cause) if isinstance(cause, SomniError | str) else text_of(cause)
+        logger.warning("%s %s%s", consequence, reason, f" ({unsaid} more since the last warning)" if unsaid else "")
 
 
 class Breaker(PerProcess):

@@ -28,6 +28,8 @@ class Part:
     head: Mapping[str, Any]
     events: list[bytes]
     line: int = 1
+    serial: int = 0
+    """Counts up in the outbox."""
     start: int = 0
     """The place of its first event in the whole log."""
 
@@ -40,6 +42,8 @@ class Part:
         return digest_of(self.head.get("space", "default"), self.head.get("user"), self.head.get("session"))
 
     def encoded(self) -> bytes:
+        if not self.events and "messages" in self.head:
+            return encode(self.head)
         offset = self.head.get("offset", 0)
         moved = {"offset": offset + self.start} if self.start and isinstance(offset, int) else {}
         opening = encode({**self.head, **moved, "events": []}).removesuffix(b"]}")
@@ -59,15 +63,19 @@ class Part:
 
 def parts_of(log: Mapping[str, Any], line: int = 1) -> Iterator[Part]:
     head = present({name: plain(value) for name, value in log.items() if name != "events"})
+    if "events" not in log and "messages" in log:
+        # Only the server can tell where messages may be cut.
+        yield Part(head, [], line)
+        return
     events: list[bytes] = []
     start = size = 0
     for event in map(_encoded, _with_ids(log["events"], head.get("offset"))):
         if events and (len(events) == REQUEST_EVENTS or size + len(event) > REQUEST_BYTES):
-            yield Part(head, events, line, start)
+            yield Part(head, events, line, start=start)
             events, start, size = [], start + len(events), 0
         events.append(event)
         size += len(event)
-    yield Part(head, events, line, start)
+    yield Part(head, events, line, start=start)
 
 
 def take_batch(queue: deque[Part], most: int = REQUEST_LOGS) -> list[Part]:

@@ -31,7 +31,7 @@ class Pools(PerProcess):
         return Wait(partial(self._send, request, timeout), partial(self._send_async, request, timeout))
 
     def close(self) -> Wait:
-        return Wait(self._close, self._close_async)
+        return Wait(self.close_blocking, self._close_async)
 
     def _send(self, request: httpx.Request, timeout: float) -> httpx.Response:
         # httpx limits each read, and neither a name's look-up nor an answer that trickles. So a thread sends it.
@@ -76,13 +76,13 @@ class Pools(PerProcess):
             self._by_loop.pop(loop, None)
             await client.aclose()
 
-    def _close(self) -> None:
+    def close_blocking(self) -> None:
         with self._lock:
             client, self._blocking = self._blocking, None
         if client:
             client.close()
 
     async def _close_async(self) -> None:
-        self._close()
+        self.close_blocking()
         if held := self._by_loop.get(asyncio.get_running_loop()):
             await held[1].aclose()

@@ -6,15 +6,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ._base import Base
+from ._bounded import put_latest
 from ._connection import Request
 from ._earlier_calls import EarlierCalls
 from ._json import clip, present, text_of
 from ._logs import parts_of
 from ._methods import Awaiting, Blocking, operation
 from ._steps import Steps
-from .types import Check, EarlierCall, Event, Injection, ItemKind, Sensitivity
+from .types import CallWarning, Check, EarlierCall, Event, Injection, ItemKind, Sensitivity
 
 MAX_QUERY_CHARACTERS = 32_000
+MAX_SEEN = 5000
+WITHOUT_MEMORY = "Going on without memory."
 
 
 class BaseSession:
@@ -35,6 +38,7 @@ class BaseSession:
         self._head = {**self._scope, "session": self.id, "tags": tags, "source": source, "sensitivity": sensitivity}
         self._earlier = EarlierCalls()
         self._last_injection: str | None = None
+        self._seen: dict[str, None] = {}
         self._last_at = 0
 
     def record(self, *events: Event) -> None:
@@ -57,35 +61,36 @@ class BaseSession:
         self,
         task: str,
         *,
+        unseen: bool = False,
         recent: Sequence[str] | None = None,
-        exclude: Sequence[str] | None = None,
+        exclude: Sequence[str] = (),
         budget_bytes: int | None = None,
         kinds: Sequence[ItemKind] | None = None,
         tags: Sequence[str] | None = None,
         scratchpad: str | None = None,
-    ) -> Steps[Injection]:
-        """The memory for a task. Without Somni, its `id` and `context` are empty, and it is `degraded`."""
+    ) -> Steps[str]:
+        """The context for a task, or "" if there is none. `unseen` leaves out what this object has given before."""
         options = {
             "recent": recent,
-            "exclude": exclude,
+            "exclude": [*exclude, *(list(self._seen) if unseen else ())],
             "budgetBytes": budget_bytes,
             "kinds": kinds,
             "tags": tags,
             "scratchpad": scratchpad,
         }
-        return self._recall(task, options)
+        return (yield from self._recall(task, options)) or ""
 
     @operation
     def check(
         self, tool: str, input: object = None, *, after: Sequence[str | EarlierCall] | None = None
-    ) -> Steps[Check]:
+    ) -> Steps[list[CallWarning]]:
         """Warnings for a call that is about to be made. `after` defaults to the calls that this object recorded."""
         return self._check(tool, input, after)
 
     @operation
     def fixes(
         self, tool: str, input: object, error: object, *, after: Sequence[str | EarlierCall] | None = None
-    ) -> Steps[Check]:
+    ) -> Steps[list[CallWarning]]:
         """Known fixes for a call that failed. `error` is its text or its exception."""
         return self._check(tool, input, after, as_query(error) or True)
 
@@ -106,40 +111,37 @@ class BaseSession:
         if not (injection or check or note):
             return False
         body = {"helpful": helpful, "injection": injection, "check": check, "note": note, "notes": notes, "text": text}
-        return (yield from self._ask("/v1/feedback", body, "moved", "Feedback did not reach Somni.")) is not None
+        with self._client._warnings.instead_of_raising("Feedback did not reach Somni."):
+            return (yield from self._ask("/v1/feedback", body)) is not None
+        return False
 
-    def _recall(self, task: str, options: Mapping[str, Any]) -> Steps[Injection]:
-        nothing: Injection = {"id": "", "context": "", "bytes": 0, "items": [], "omitted": 0, "degraded": False}
+    def _recall(self, task: str, options: Mapping[str, Any]) -> Steps[str | None]:
+        """None when Somni gave no answer."""
         if not (task := as_query(task)):
-            return nothing
-        injection: Injection | None = yield from self._ask(
-            "/v1/inject", {**options, "task": task, "session": self.id}, "context"
-        )
-        if injection and injection.get("items"):
-            self._last_injection = injection["id"]
-        return injection or {**nothing, "degraded": True}
+            return ""
+        with self._client._warnings.instead_of_raising(WITHOUT_MEMORY):
+            injection: Injection | None = yield from self._ask(
+                "/v1/inject", {**options, "task": task, "session": self.id}
+            )
+            if injection is not None:
+                for item in injection["items"]:
+                    put_latest(self._seen, item["id"], None, MAX_SEEN)
+                    self._last_injection = injection["id"]
+                return injection["context"]
+        return None
 
     def _check(
         self, tool: str, input: object, after: Sequence[str | EarlierCall] | None, error: str | bool | None = None
-    ) -> Steps[Check]:
+    ) -> Steps[list[CallWarning]]:
         earlier = self._earlier.listed() if after is None else after
         body = {"tool": tool, "input": input, "after": earlier, "error": error, "session": self.id}
-        check: Check | None = yield from self._ask("/v1/check", body, "warnings")
-        return check or {"id": "", "warnings": []}
+        with self._client._warnings.instead_of_raising(WITHOUT_MEMORY):
+            check: Check | None = yield from self._ask("/v1/check", body)
+            return [] if check is None else check["warnings"]
+        return []
 
-    def _ask(
-        self, path: str, body: Mapping[str, Any], expected: str, consequence: str = "Going on without memory."
-    ) -> Steps[Any]:
-        try:
-            answer = yield from self._client._breaker.attempt(
-                Request("POST", path, {}, present({**body, **self._scope}))
-            )
-            if answer is not None and expected not in answer:
-                raise ValueError("The answer is not Somni's. Check the URL.")
-            return answer
-        except Exception as error:
-            self._client._warnings.warn(consequence, error)
-            return None
+    def _ask(self, path: str, body: Mapping[str, Any]) -> Steps[Any]:
+        return self._client._breaker.attempt(Request("POST", path, {}, present({**body, **self._scope})))
 
 
 class Session(BaseSession, Blocking):

@@ -9,13 +9,18 @@ from langgraph.types import Command
 
 from .._json import text_of
 
-STOPPED_MARK = {"somni": "blocked"}
+# Begins the error of a stopped call, by which it is known again in a history.
+STOPPED = "Somni stopped this call before it ran."
 
 # For summaries without LangChain's own mark: those of earlier versions, and those that a graph's node writes.
 SUMMARY = re.compile(r"\W*((here|this) is (a |the )?)?summary of (the )?(\w+ )?conversation\b", re.IGNORECASE)
 REFUSAL = re.compile(r"User rejected the tool call|Tool call limit exceeded")
-# Many tools return their error as if it were a result.
-FAILURE = re.compile(r"\W*([\w.]*(error|exception)\s*[:(]|error\b|traceback \(|fatal:|failed\b)", re.IGNORECASE)
+# Many tools return their error as if it were a result. A wrong yes costs only a request for fixes.
+FAILURE = re.compile(
+    r"""^\W*([\w.]*(error|exception)\s*[:(]|(error|fatal|failed|traceback)\b(?!["']: (null|none|false)))"""
+    r"""|"(ok|success)": ?false|"exit_?code": ?[1-9]""",
+    re.IGNORECASE,
+)
 
 
 def field_of(holder: object, name: str) -> Any:
@@ -73,14 +78,14 @@ def recent_words(messages: Sequence[BaseMessage], most: int) -> list[str]:
 def was_stopped(result: ToolMessage) -> bool:
     """Whether a warning, a person or a limit answered in the tool's place."""
     return (
-        STOPPED_MARK.items() <= result.response_metadata.items()
+        words_of(result).startswith(STOPPED)
         or result.additional_kwargs.get("lc_source") == "hitl_interrupt_decision"
         or (result.status == "error" and bool(REFUSAL.match(words_of(result))))
     )
 
 
 def has_failed(result: ToolMessage) -> bool:
-    return not was_stopped(result) and (result.status == "error" or bool(FAILURE.match(words_of(result))))
+    return not was_stopped(result) and (result.status == "error" or bool(FAILURE.search(words_of(result))))
 
 
 def result_in(answer: object, call: str | None, key: str) -> ToolMessage:

@@ -47,6 +47,7 @@ class SomniMiddleware(AgentMiddleware[Any, Any], Generic[S]):
         user: Name = None,
         advice: Literal["attach", "stop-once"] = "attach",
         budget_bytes: int | None = None,
+        subagent: bool = False,
         tags: Sequence[str] | None = None,
         sensitivity: Sensitivity | None = None,
     ) -> None:
@@ -57,13 +58,16 @@ class SomniMiddleware(AgentMiddleware[Any, Any], Generic[S]):
             advice: With "attach" an advised call runs, and the advice is shown with its result.
                 With "stop-once" it is stopped, and runs if the model asks for it again.
             budget_bytes: The most memory for a task.
+            subagent: Another agent writes this one's prompts. An agent that runs within a tool is known as one anyway.
         """
         if advice not in ("attach", "stop-once"):
             raise ValueError('advice must be "attach" or "stop-once".')
         super().__init__()
         self._stop_once = advice == "stop-once"
         self._budget_bytes = budget_bytes
-        self._threads = Threads(client, space, user, {"tags": tags, "source": "langchain", "sensitivity": sensitivity})
+        self._threads = Threads(
+            client, space, user, subagent, {"tags": tags, "source": "langchain", "sensitivity": sensitivity}
+        )
         self._harmless = partial(client._warnings.instead_of_raising, "A step of the agent goes without Somni.")
 
     def session(self, config: RunnableConfig, context: object = None) -> S:

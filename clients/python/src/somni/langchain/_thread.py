@@ -5,21 +5,25 @@ from typing import Generic, TypeVar
 
 from langchain_core.messages import BaseMessage, HumanMessage, ToolCall, ToolMessage
 
-from .._advice import ADVISED, BLOCKED, FAILED, RETRY, wrapped
 from .._bounded import put_latest
 from .._json import clip
 from .._logs import digest_of
+from .._render import render_warnings
 from .._session import BaseSession, as_query
 from .._steps import Steps
 from ..types import CallWarning
-from ._messages import STOPPED_MARK, extended, has_failed, latest_turn, recent_words, was_stopped, words_of
+from ._messages import STOPPED, extended, has_failed, latest_turn, recent_words, was_stopped, words_of
 from ._transcript import Call, Transcript, answered_calls, key_of_said
 
 S = TypeVar("S", bound=BaseSession)
 
-RECENT_TURNS = 4
-RECENT_CHARACTERS = 1000
+RECENT_TURNS = 20
+RECENT_CHARACTERS = 2000
 MAX_REMARKS = 200
+
+MAY_RETRY = "Change the call, or send it again unchanged if this does not apply:"
+FORBIDDEN = "A rule forbids it, so do not send it again:"
+KNOWN = "Known about this call from earlier sessions:"
 
 
 class Thread(Generic[S]):
@@ -58,47 +62,43 @@ class Thread(Generic[S]):
             return context
         recent = [clip(words, RECENT_CHARACTERS) for words in recent_words(history[: turn[0]], RECENT_TURNS)]
         task = "\n".join(words_of(history[place]) for place in turn)
-        injection = yield from self.session._recall(task, {"recent": recent, "budgetBytes": budget_bytes})
-        self._recalled = (key if injection["id"] else "", injection["context"])
-        return injection["context"]
+        recalled = yield from self.session._recall(task, {"recent": recent, "budgetBytes": budget_bytes})
+        self._recalled = ("", "") if recalled is None else (key, recalled)
+        return recalled or ""
 
     def check(
         self, call: ToolCall, history: Sequence[BaseMessage], stop_once: bool
     ) -> Steps[tuple[list[CallWarning], ToolMessage | None]]:
         """The warnings on a call, and the answer that stops it if one must."""
         self.transcript.note_earlier(history)
-        warnings = (yield from self.session._check(call["name"], call["args"], None))["warnings"]
+        warnings = yield from self.session._check(call["name"], call["args"], None)
         blocks = [warning for warning in warnings if warning["action"] == "block"]
         if not (blocks or (warnings and stop_once and not _was_stopped_before(call, history))):
             return warnings, None
-        may_retry = all(block.get("retry") for block in blocks)
+        heading = MAY_RETRY if all(block.get("retry") for block in blocks) else FORBIDDEN
         return warnings, ToolMessage(
-            wrapped(f"{BLOCKED} {RETRY}" if may_retry else BLOCKED, warnings),
+            f"{STOPPED}\n{render_warnings(warnings, heading)}",
             name=call["name"],
             tool_call_id=call["id"],
             status="error",
-            response_metadata=dict(STOPPED_MARK),
         )
 
     def remark_on(self, call: Call, made: ToolCall, result: ToolMessage, advice: list[CallWarning]) -> Steps[None]:
         """Keeps the advice, and after a failure the known fixes, to be shown with the result."""
-        failed = has_failed(result)
         fixes: list[CallWarning] = []
-        if failed:
+        if has_failed(result):
             error = as_query(words_of(result)) or True
-            fixes = (yield from self.session._check(made["name"], made["args"], None, error))["warnings"]
+            fixes = yield from self.session._check(made["name"], made["args"], None, error)
         each_once = {warning["note"]: warning for warning in [*fixes, *advice]}
         self._remarks.pop(call.key, None)
         if each_once and not was_stopped(result):
-            put_latest(
-                self._remarks, call.key, wrapped(FAILED if failed else ADVISED, [*each_once.values()]), MAX_REMARKS
-            )
+            put_latest(self._remarks, call.key, render_warnings([*each_once.values()], KNOWN), MAX_REMARKS)
 
 
 def _was_stopped_before(call: ToolCall, history: Sequence[BaseMessage]) -> bool:
     """Read from the history, so that it holds in a process that resumes the thread."""
     same = digest_of(call["name"], call["args"])
     return any(
-        STOPPED_MARK.items() <= result.response_metadata.items() and digest_of(earlier.tool, earlier.input) == same
+        words_of(result).startswith(STOPPED) and digest_of(earlier.tool, earlier.input) == same
         for _, earlier, result in answered_calls(history)
     )

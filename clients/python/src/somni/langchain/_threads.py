@@ -41,10 +41,11 @@ parent: ContextVar[Parent | None] = ContextVar("somni_parent", default=None)
 class Threads(PerProcess, Generic[S]):
     """Holds the latest threads. One that was dropped goes on as if another process had resumed it."""
 
-    def __init__(self, client: Client[S], space: Name, user: Name, log_options: dict[str, Any]) -> None:
+    def __init__(self, client: Client[S], space: Name, user: Name, subagent: bool, log_options: dict[str, Any]) -> None:
         self._client = client
         self._space = space
         self._user = user
+        self._subagent = subagent
         self._log_options = log_options
         super().__init__()
 
@@ -71,7 +72,8 @@ class Threads(PerProcess, Generic[S]):
                 session = str(settings["thread_id"]) + (f"/{digest_of(outer_tools)}" if outer_tools else "")
             key = digest_of(scope, session)
             thread = self._threads.get(key) or Thread(
-                self._client.session(session, **scope, **self._log_options), by_agent=bool(above or outer_tools)
+                self._client.session(session, **scope, **self._log_options),
+                by_agent=bool(self._subagent or above or outer_tools),
             )
             put_latest(self._threads, key, thread, MAX_THREADS)
             return thread

@@ -12,10 +12,11 @@ from .._bounded import put_latest
 from .._json import plain
 from .._logs import digest_of
 from .._session import BaseSession
-from ._messages import latest_turn, reasoning_of, was_stopped, words_of
+from ._messages import STOPPED, latest_turn, reasoning_of, was_stopped, words_of
 
 # An event with such an id may come again with less detail, as from a process that resumes a thread: the first stands.
 READ_ID = "~read-"
+CHANGED = "The call was changed before it ran."
 MAX_KEYS = 2000
 MAX_OPEN_CALLS = 100
 
@@ -38,10 +39,11 @@ class Call:
 
     def answered(self, result: ToolMessage, stopped: bool = False) -> dict[str, Any]:
         event: dict[str, Any] = {"type": "tool_result", "call": self.id}
+        words = words_of(result)
         if stopped or was_stopped(result):
-            return event | {"text": "The call was stopped before it ran.", "blocked": True}
+            return event | {"text": STOPPED if words.startswith(STOPPED) else words, "blocked": True}
         # Without `error` the server judges by the text, which `status` does not.
-        return event | {"text": words_of(result), "error": result.status == "error" or None}
+        return event | {"text": words, "error": result.status == "error" or None}
 
 
 def answered_calls(messages: Sequence[BaseMessage]) -> Iterator[tuple[int, Call, ToolMessage]]:
@@ -127,7 +129,7 @@ class Transcript:
             self._open.pop(proposed.id, None)
             call = proposed
             if (made["name"], plain(made["args"])) != (proposed.tool, plain(proposed.input)):
-                self._log_result(proposed, result, stopped=True)
+                self._log_result(proposed, ToolMessage(CHANGED, tool_call_id=proposed.id), stopped=True)
             if f"{proposed.key}-result" in self._logged:
                 key = uuid.uuid4().hex
                 call = Call(key, f"{proposed.id}-{key[:8]}", made["name"], made["args"])

@@ -71,7 +71,7 @@ class DreamSummary(_DreamOptions):
     space: str
     state: JobState | Literal["rolled_back"]
     cause: Literal["request", "schedule"]
-    budget: Budget
+    budget: dict[str, float]
     summary: str
     sessions: SessionCounts
     claims: dict[str, int]

@@ -85,6 +85,13 @@ class Log(_LogOptions):
     events: Sequence[Event]
 
 
+class MessagesLog(_LogOptions):
+    """A log whose messages are in any format that Somni reads."""
+
+    session: str
+    messages: Sequence[Any]
+
+
 class _SkippedOptions(TypedDict, total=False):
     field: str
 
@@ -100,6 +107,8 @@ class Receipt(TypedDict):
     duplicates: int
     sessions: int
     skipped: list[Skipped]
+    format: str
+    leftOut: dict[str, int]
 
 
 class _StoredEventOptions(_Measures, total=False):

@@ -1,6 +1,7 @@
 """Warnings as a model reads them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from .types import CallWarning
@@ -8,16 +9,12 @@ from .types import CallWarning
 # The server strips this element from logs, so that memory is never evidence for memory.
 TAG = "somni-memory"
 
-BLOCKED = "This call was stopped before it ran."
-RETRY = "If it is right as it is, make the same call again."
-ADVISED = "Advice on this call, from earlier sessions."
-FAILED = "Known fixes, from earlier sessions."
+TAG_START = re.compile(rf"[<\uff1c\ufe64](?=[\s/\uff0f]*{TAG})", re.IGNORECASE)
 
 
-def wrapped(heading: str, warnings: Sequence[CallWarning]) -> str:
-    if not warnings:
-        return ""
-    return "\n".join([f"<{TAG}>", heading, *map(_line_of, warnings), f"</{TAG}>"])
+def render_warnings(warnings: Sequence[CallWarning], heading: str = "Known from earlier sessions:") -> str:
+    """Warnings as a text for the prompt. Empty when there are none."""
+    return "\n".join([f"<{TAG}>", heading, *map(_line_of, warnings), f"</{TAG}>"]) if warnings else ""
 
 
 def _line_of(warning: CallWarning) -> str:
@@ -26,4 +23,5 @@ def _line_of(warning: CallWarning) -> str:
     if warning.get("confirm"):
         line += " (Ask a person before acting on this.)"
     # Stored text can end neither the line nor the element.
-    return re.sub(rf"<(?=[\s/]*{TAG})", "&lt;", " ".join(line.split()), flags=re.IGNORECASE)
+    visible = "".join(char for char in " ".join(line.split()) if unicodedata.category(char) not in ("Cc", "Cf"))
+    return TAG_START.sub("&lt;", visible)
