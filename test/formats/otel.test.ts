@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { STOPPED } from '../../lib/client/agents/results.js';
 import { otel, SpanReader } from '../../lib/memory/capture/formats/otel.js';
 import {
   answers,
@@ -136,9 +137,17 @@ describe('containers', () => {
     expect(readValues(values())).toMatchObject({ format: 'otel', logs: readValues(turn()).logs, faults: [] });
   });
 
+  it("leaves out the other signals in a collector's file", () => {
+    expect(readValues([otlp(turn()), { resourceMetrics: [] }])).toMatchObject({
+      leftOut: { 'batch of logs or metrics': 1 },
+      faults: [],
+    });
+  });
+
   it("does not claim other formats' values", () => {
     const run = { id: 'r1', trace_id: 't1', run_type: 'llm', start_time: timeAt(0) };
-    expect([run, { role: 'user', content: 'Hello' }, { spans: [] }, null].filter(otel.recognises)).toEqual([]);
+    const line = { trace_id: TRACE, span_id: spanId(2), timestamp: timeAt(0), messages: [] };
+    expect([run, line, { role: 'user', content: 'Hello' }, { spans: [] }, null].filter(otel.recognises)).toEqual([]);
   });
 });
 
@@ -224,6 +233,14 @@ describe('calls', () => {
       'failure c1: disk full',
       'result c2: saved',
     ]);
+  });
+
+  it('are blocked, and not failed, when a warning or a hook stopped them', () => {
+    const stopped = [`${STOPPED} Use purchases.`, 'Tool cancelled by hook'].map((message, n) =>
+      tool(2 + n, `c${n}`, WRONG, undefined, { status: { code: 'ERROR', message } }),
+    );
+    const results = readValues(stopped).events.filter(({ type }) => type === 'tool_result');
+    expect(results.map(({ blocked, error }) => [blocked, error])).toEqual(Array(2).fill([true, undefined]));
   });
 
   it("come before their result when the model's span outlasts the tool's", () => {

@@ -1,8 +1,10 @@
+import { gzipSync } from 'node:zlib';
 import { PutSecretValueCommand } from '@aws-sdk/client-secrets-manager';
 import { describe, expect, it, vi } from 'vitest';
 import { MINUTE } from '../../lib/memory/ports/clock.js';
 import { sessionKey } from '../../lib/memory/scope.js';
 import { said } from '../cli/logs.js';
+import { linesOf, otlp, TURN, turn } from '../formats/otel-fixtures.js';
 import { startMoto } from '../services/moto.js';
 import { refusal } from '../services/moto-proxy.js';
 import { optional } from '../services/optional.js';
@@ -29,6 +31,25 @@ describe.skipIf(!moto)("the API's functions", () => {
         state: 'received',
       });
     }
+  });
+
+  it('hold spans for their root, and answer protobuf in a form that the gateway leaves alone', async () => {
+    const { request, invoke, deliver, adminKey } = await functionsOn(moto);
+    const path = '/otlp/v1/traces';
+    for (const span of turn({ 'session.id': 's1' }))
+      expect((await request('POST', path, otlp([span]))).status).toBe(200);
+    await deliver('sanitize');
+    expect(linesOf((await request('GET', '/v1/sessions/s1')).body.events)).toEqual(TURN);
+
+    const headers = { authorization: `Bearer ${adminKey}`, 'content-type': 'application/x-protobuf' };
+    // One resource, with one scope, with one span that has no ids.
+    const body = gzipSync(Buffer.from('0a0412021200', 'hex')).toString('base64');
+    const binary = { headers, multiValueHeaders: undefined, body, isBase64Encoded: true };
+    expect(await invoke('capture', { ...proxyEvent('POST', path, adminKey), ...binary })).toMatchObject({
+      statusCode: 200,
+      isBase64Encoded: false,
+      body: expect.stringContaining('no trace id'),
+    });
   });
 
   it('refuse more sessions than fit the time, and an answer that Lambda could not return', async () => {

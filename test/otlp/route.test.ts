@@ -1,8 +1,22 @@
+import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../lib/memory/ports/clock.js';
 import { filesHolding } from '../capture/fixtures.js';
-import { chat, linesOf, otlp, QUESTION, root, says, span, TRACE, TURN, tool, turn } from '../formats/otel-fixtures.js';
+import {
+  chat,
+  linesOf,
+  otlp,
+  QUESTION,
+  root,
+  says,
+  span,
+  TRACE,
+  TURN,
+  timeAt,
+  tool,
+  turn,
+} from '../formats/otel-fixtures.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { testSomni } from '../support/test-somni.js';
 
@@ -90,6 +104,17 @@ describe('spans that come before their root', () => {
     expect((await sessions()).sort()).toEqual([`everyone ${'cd'.repeat(16)}`, 'u1 s1']);
   });
 
+  it.each([0, 2])('are not let go by a service that the agent called, after %i of them', async (count) => {
+    const { somni, send, sessions, lines } = tracing();
+    const spans = turn(LABELS);
+    const called = span(99, {}, { start_time: timeAt(3.1), end_time: timeAt(3.4) });
+    await send(spans.slice(0, count));
+    await somni.post(PATH, otlp([called], { flags: 0x301 }));
+    for (const each of spans.slice(count)) await send([each]);
+    expect(await sessions()).toEqual(['u1 s1']);
+    expect(await lines('s1', { user: 'u1' })).toEqual(TURN);
+  });
+
   it('are dropped when their user was erased meanwhile', async () => {
     const { somni, clock, send, sessions } = tracing();
     await somni.send({ user: 'u1', session: 'old', events: [{ type: 'user', text: QUESTION }] });
@@ -102,10 +127,26 @@ describe('spans that come before their root', () => {
     expect(await sessions()).toEqual([]);
   });
 
+  it('do not fail later requests once their key is gone', async () => {
+    const made = [];
+    const { somni, clock, send, sessions } = tracing(({ sealingKeys, ...ports }) => {
+      const transact = (writes) => made.push(...writes.map(({ put }) => put)) && sealingKeys.transact(writes);
+      return {
+        ...ports,
+        sealingKeys: { get: sealingKeys.get.bind(sealingKeys), query: sealingKeys.query.bind(sealingKeys), transact },
+      };
+    });
+    await send(turn().slice(0, -1));
+    await somni.memory.sealingKeys.transact(made.map((key) => ({ delete: key })));
+    clock.advance(2 * HOUR);
+    expect([await send([]), await sessions()]).toEqual([{}, []]);
+    expect(somni.logged).toMatchObject([{ level: 'warn', message: expect.stringContaining('key that sealed it') }]);
+  });
+
   it('may add up to more than a request holds', async () => {
     const { send, somni } = tracing();
-    // Digits in no pattern, so that a piece takes several rows.
-    const page = (n) => Array.from({ length: 22_000 }, (_, k) => Math.sin(n * 1e5 + k).toFixed(14)).join('');
+    // Noise does not compress, so its piece takes several rows.
+    const page = (n) => (n < 4 ? randomBytes(200_000).toString('hex') : 'A long page. '.repeat(30_000));
     for (const first of [2, 10]) {
       await send(Array.from({ length: 8 }, (_, n) => tool(first + n, `c${first + n}`, {}, page(first + n))));
     }
@@ -124,6 +165,17 @@ describe('the route', () => {
     await somni.request('POST', `${PATH}?user=u2`, otlp(hello), headers);
     await somni.request('POST', `${PATH}?user=u3`, otlp(hello, { resource: { 'user.id': 'u4' } }), headers);
     expect((await sessions({ space: 'shop' })).sort()).toEqual(['u2', 'u4', 'ü1'].map((user) => `${user} ${TRACE}`));
+  });
+
+  it('keeps a second "yes" that comes without history, and not its retry', async () => {
+    const { send, lines } = tracing();
+    const asking = (n) =>
+      [chat(n, [says('user', 'yes')], says('assistant', 'Done.')), root({ 'session.id': 's1' })].map((each) => ({
+        ...each,
+        trace_id: String(n).repeat(32),
+      }));
+    for (const n of [2, 3, 3, 2]) await send(asking(n));
+    expect(await lines('s1')).toEqual(['user: yes', 'assistant: Done.', 'user: yes', 'assistant: Done.']);
   });
 
   it('ignores spans that are not about a model, and an empty request', async () => {

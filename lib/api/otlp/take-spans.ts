@@ -1,11 +1,9 @@
 import type { Receipt } from '../../memory/capture/capture.js';
 import { hasContent, type Span } from '../../memory/capture/formats/otel/span.js';
-import { inTimeOrder, TraceLogs } from '../../memory/capture/formats/otel/trace-logs.js';
-import { idIn } from '../../memory/capture/formats/values.js';
-import { checkedLog } from '../../memory/capture/intake/checked-log.js';
-import type { FoundLog } from '../../memory/capture/intake/finding.js';
+import { inTimeOrder } from '../../memory/capture/formats/otel/trace-logs.js';
 import type { Log } from '../../memory/capture/log.js';
 import { type Gathered, gather } from '../../memory/capture/traces/gather.js';
+import { logsOf } from '../../memory/capture/traces/gathered-logs.js';
 import { HeldSpans } from '../../memory/capture/traces/held-spans.js';
 import { groupBy, uniqueBy } from '../../memory/collections.js';
 import type { Principal } from '../../memory/govern/access.js';
@@ -44,10 +42,11 @@ export function senderKey({ caller, space, user }: Sender): string {
 export async function takeSpans(options: ApiOptions, sender: Sender, spans: readonly Span[]): Promise<Taken> {
   const { memory } = options;
   const { caller, wait, ...defaults } = sender;
+  const held = new HeldSpans(memory, senderKey(sender));
   const hasUser = (caller.user ?? sender.user) !== undefined;
   const traces: Gathered[] = inTimeOrder(
     wait
-      ? await gather(new HeldSpans(memory, senderKey(sender)), spans, { hasUser })
+      ? await gather(held, spans, { hasUser })
       : [...groupBy(spans, ({ trace }) => trace).values()].map((own) => ({ spans: own, keys: [] })),
   );
   const taken: Taken = { rejected: 0, reasons: [] };
@@ -55,7 +54,7 @@ export async function takeSpans(options: ApiOptions, sender: Sender, spans: read
     taken.reasons.push(reason);
     taken.rejected++;
   };
-  const found = await logsOf(options, sender, traces, fault);
+  const found = await logsOf(held, traces, fault, (log, since) => isErased(options, sender, log, since));
   if (found.some(({ line }) => traces[line - 1]?.unowned)) taken.reasons.push(UNOWNED);
 
   const answers: (Receipt | LogsRefused)[] = [];
@@ -83,27 +82,6 @@ export async function takeSpans(options: ApiOptions, sender: Sender, spans: read
 function unlessRefused(error: unknown): LogsRefused {
   if (error instanceof LogsRefused) return error;
   throw error;
-}
-
-/** A log's `line` is the place of its trace, from 1. */
-async function logsOf(
-  options: ApiOptions,
-  sender: Sender,
-  traces: readonly Gathered[],
-  fault: (reason: string) => void,
-): Promise<FoundLog[]> {
-  const report = { fault, leaveOut: () => undefined };
-  const reader = new TraceLogs();
-  const found: FoundLog[] = [];
-  for (const [index, { spans, since, unowned }] of traces.entries()) {
-    const line = index + 1;
-    for (const made of reader.of(spans, report)) {
-      const user = unowned ? idIn(`trace:${spans[0]?.trace}`) : made.user;
-      const log = checkedLog({ ...made, user }, line, report);
-      if (log && !(await isErased(options, sender, log, since))) found.push({ line, sent: log, log });
-    }
-  }
-  return found;
 }
 
 /** What was received before an erasure is dropped, whenever it turns up. */

@@ -12,7 +12,7 @@ import { isRecord } from '../../memory/json.js';
 import { invalidInput } from '../../memory/validation.js';
 import type { Api, ApiEnv, ApiOptions } from '../api.js';
 import { gunzipBody } from '../gunzip-body.js';
-import { isProtobuf, otlpFailures } from '../otlp/failures.js';
+import { isProtobuf } from '../otlp/failures.js';
 import { decodeRequest, encode, PROTOBUF } from '../otlp/protobuf.js';
 import { type Sender, senderKey, takeSpans } from '../otlp/take-spans.js';
 import { needs, problems, scopeFields } from '../route.js';
@@ -55,7 +55,7 @@ export function otlpRoutes(api: Api, options: ApiOptions): void {
     },
   });
   const inTurn = createTurns();
-  api.post(PATH, otlpFailures, middleware, async (context) => {
+  api.post(PATH, middleware, async (context) => {
     const sender = senderOf(context);
     const request = await requestOf(context);
     const faults: string[] = [];

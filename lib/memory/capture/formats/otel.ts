@@ -1,10 +1,14 @@
 import type { Findings, Format, FormatReader } from './format.js';
 import { holdsSpans } from './otel/containers.js';
-import { hasContent, isRoot, type Span, spansIn } from './otel/span.js';
-import { inTimeOrder, TraceLogs } from './otel/trace-logs.js';
+import { rootOf } from './otel/root.js';
+import { hasContent, type Span, spansIn } from './otel/span.js';
+import { inTimeOrder, sharesOf, TraceLogs } from './otel/trace-logs.js';
+import { fieldsIn } from './values.js';
 
 /** How much of a file waits for the rest of its traces, in characters of JSON. */
 const MOST_HELD = 48 * 1024 * 1024;
+/** The collector can write every signal to one file. */
+const OTHER_SIGNALS = ['resourceLogs', 'resourceMetrics'];
 const UNOWNED = "a trace has no root span yet and names no user, while the file's other traces name theirs";
 
 interface Trace {
@@ -34,6 +38,7 @@ export class SpanReader implements FormatReader {
 
   read(value: unknown, line: number): void {
     const { leaveOut, fault } = this.findings;
+    if (OTHER_SIGNALS.some((signal) => signal in fieldsIn(value))) return void leaveOut('batch of logs or metrics');
     for (const span of spansIn(value, { leaveOut, fault: (reason) => fault(reason, line) })) {
       const trace = this.traces.get(span.trace) ?? { spans: [], line, size: 0 };
       const size = JSON.stringify(span).length;
@@ -44,7 +49,7 @@ export class SpanReader implements FormatReader {
       this.namesUsers ||= span.labels.user !== undefined;
     }
     if (this.held <= this.mostHeld) return;
-    this.release(({ spans }) => spans.some(isRoot));
+    this.release(({ spans }) => rootOf(spans) !== undefined);
     if (this.held > this.mostHeld / 2) this.end();
   }
 
@@ -58,9 +63,10 @@ export class SpanReader implements FormatReader {
       this.traces.delete(spans[0]?.trace ?? '');
       this.held -= size;
       if (!spans.some(hasContent)) continue;
+      const report = { leaveOut, fault: (reason: string) => fault(reason, line) };
       // Its user may stand on the root, which a running agent has yet to write.
-      if (this.namesUsers && !spans.some((span) => isRoot(span) || span.labels.user)) fault(UNOWNED, line);
-      else for (const found of this.logs.of(spans, { leaveOut, fault: (why) => fault(why, line) })) log(found, line);
+      if (this.namesUsers && !rootOf(spans) && !spans.some(({ labels }) => labels.user)) report.fault(UNOWNED);
+      else for (const share of sharesOf(spans, report)) log(this.logs.of(share), line);
     }
   }
 }

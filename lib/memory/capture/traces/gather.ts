@@ -3,10 +3,11 @@ import { groupBy, isDefined, uniqueBy } from '../../collections.js';
 import { canonicalJson } from '../../json.js';
 import { HOUR, MINUTE } from '../../ports/clock.js';
 import { isLabelled } from '../formats/otel/labels.js';
-import { hasContent, isRoot, type Span } from '../formats/otel/span.js';
+import { covers, rootOf } from '../formats/otel/root.js';
+import { hasContent, type Span } from '../formats/otel/span.js';
 import type { Held, HeldSpans, Outline } from './held-spans.js';
 
-export const WAIT_MS = { forUser: HOUR, forTheRest: 5 * MINUTE } as const;
+const WAIT_MS = { forUser: HOUR, forTheRest: 5 * MINUTE } as const;
 const MOST_HELD_A_TRACE = 64 * 1024 * 1024;
 const MOST_LABELS = 100;
 const OVERDUE_A_REQUEST = 10;
@@ -30,17 +31,19 @@ export interface Gathering {
 export async function gather(held: HeldSpans, spans: readonly Span[], { hasUser }: Gathering): Promise<Gathered[]> {
   const isOwned = (own: readonly Span[]): boolean => hasUser || own.some(({ labels }) => labels.user !== undefined);
   const giveUp = async (trace: string): Promise<Gathered> => {
-    const [waiting, outline] = await Promise.all([held.read(trace), held.outline(trace)]);
+    const waiting = await held.read(trace);
+    const outline = await outlineFor(held, trace, waiting.spans);
     return outline ? withOutline(trace, waiting, outline) : { ...waiting, unowned: !isOwned(waiting.spans) };
   };
   const gatherTrace = async ([trace, own]: [string, Span[]]): Promise<Gathered | undefined> => {
-    if (own.some(isRoot) || (isOwned(own) && isStored(own))) return close(held, trace, own);
-    if (!own.some((span) => hasContent(span) || isLabelled(span))) return undefined;
-    const outline = await held.outline(trace);
+    const isWhole = isOwned(own) && isStored(own);
+    const closed = isWhole || rootOf(own) ? await close(held, trace, own, isWhole) : undefined;
+    if (closed || !own.some((span) => hasContent(span) || isLabelled(span))) return closed;
+    const outline = await outlineFor(held, trace, own);
     if (outline) return withOutline(trace, { spans: own, keys: [] }, outline);
     const size = await held.hold(trace, own, isOwned(own) ? WAIT_MS.forTheRest : WAIT_MS.forUser);
     // The root writes its outline and then looks for spans, so one of the two always sees the other.
-    return size > MOST_HELD_A_TRACE || (await held.outline(trace)) ? giveUp(trace) : undefined;
+    return size > MOST_HELD_A_TRACE || (await outlineFor(held, trace, own)) ? giveUp(trace) : undefined;
   };
   const traces = groupBy(spans, ({ trace }) => trace);
   const gathered = await pMap(traces, gatherTrace, { concurrency: TRACES_AT_ONCE });
@@ -58,16 +61,27 @@ function isStored(spans: readonly Span[]): boolean {
   return spans.every(({ remoteParent }) => remoteParent === undefined) && spans.some(({ labels }) => labels.session);
 }
 
-async function close(held: HeldSpans, trace: string, own: readonly Span[]): Promise<Gathered> {
+async function outlineFor(held: HeldSpans, trace: string, spans: readonly Span[]): Promise<Outline | undefined> {
+  const outline = await held.outline(trace);
+  return outline?.period && !covers(outline.period, spans) ? undefined : outline;
+}
+
+/** Gives nothing when the spans that wait show that the root is yet to come. */
+async function close(held: HeldSpans, trace: string, own: Span[], isWhole: boolean): Promise<Gathered | undefined> {
   const [early, before] = await Promise.all([held.read(trace), held.outline(trace)]);
   const known = [...early.spans, ...own];
+  const root = rootOf(known);
+  const isFinal = isWhole || (before && !before.period) || (root && root.parent === undefined);
+  if (!root && !isFinal) return undefined;
+  const period = isFinal ? undefined : { start: root?.start, end: root?.end };
   const labels = [...(before?.labels ?? []), ...known.filter(isLabelled).map((span) => span.labels)];
-  const outline = {
+  await held.close(trace, {
     labels: uniqueBy(labels, canonicalJson).slice(0, MOST_LABELS),
     hasModels: known.some(({ model }) => model) || before?.hasModels === true,
-  };
-  await held.close(trace, outline);
+    period,
+  });
   const waiting = await held.read(trace);
+  if (period && !covers(period, waiting.spans)) return undefined;
   const gathered = { ...waiting, spans: [...waiting.spans, ...own] };
   return before ? withOutline(trace, gathered, before) : gathered;
 }

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { chunks, groupBy } from '../../collections.js';
 import type { Memory } from '../../memory.js';
 import { DAY, isoTime } from '../../ports/clock.js';
@@ -7,11 +7,12 @@ import { hashKey } from '../../scope.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { getRow, queryAll, sortable } from '../../storage/rows.js';
 import type { Labels } from '../formats/otel/labels.js';
+import type { Period } from '../formats/otel/root.js';
 import type { Span } from '../formats/otel/span.js';
-import { decrypt, encrypt } from '../seal.js';
+import type { FirstSaid } from '../formats/otel/story.js';
+import { DaySeal, SEALED_DAYS, type Sealed } from './day-seal.js';
 
-/** For a sender that never comes back. */
-const HELD_DAYS = 7;
+const MOST_SAID = 2000;
 const ROW_CHARACTERS = TABLE_LIMITS.valueBytes - 1000;
 const ROWS_AT_ONCE = Math.floor(TABLE_LIMITS.transactionBytes / TABLE_LIMITS.valueBytes) - 1;
 
@@ -19,6 +20,8 @@ const ROWS_AT_ONCE = Math.floor(TABLE_LIMITS.transactionBytes / TABLE_LIMITS.val
 export interface Outline {
   readonly labels: readonly Labels[];
   readonly hasModels: boolean;
+  /** Of a root whose parent is remote. It speaks only for the spans of its time. */
+  readonly period?: Period;
 }
 
 export interface Held {
@@ -29,34 +32,28 @@ export interface Held {
   readonly keys: Key[];
 }
 
-interface Sealed {
-  readonly at: number;
-  readonly sealed: string;
-}
-
 interface Waiting {
   readonly dueAt: number;
   readonly size: number;
 }
 
-/**
- * One sender's spans that wait for the root of their trace. Nobody knows yet whose they are, so they are sealed with
- * the key of their day, which expires.
- */
+/** One sender's spans that wait for the root of their trace, and what is remembered of its earlier traces. */
 export class HeldSpans {
-  private readonly dayKeys = new Map<number, Promise<string>>();
+  private readonly seals: DaySeal;
 
   constructor(
     private readonly memory: Memory,
     private readonly sender: string,
-  ) {}
+  ) {
+    this.seals = new DaySeal(memory, sender);
+  }
 
   /** Gives the size of all that the trace has waiting, as JSON. Writers that race may undercount it. */
   async hold(trace: string, spans: readonly Span[], waitMs: number): Promise<number> {
     const { table } = this.memory;
     const partition = this.partitionOf(trace);
-    const { at, sealed } = await this.seal(spans);
-    const expiresAt = at + HELD_DAYS * DAY;
+    const { at, sealed } = await this.seals.seal(spans);
+    const expiresAt = at + SEALED_DAYS * DAY;
     const waitingKey = { partition, sort: 'held#waiting' };
     const before = (await getRow<Waiting>(table, waitingKey))?.value ?? { dueAt: at + waitMs, size: 0 };
     const waiting = { ...before, size: before.size + JSON.stringify(spans).length };
@@ -84,10 +81,10 @@ export class HeldSpans {
     const pieces = [...groupBy(parts, ({ piece }) => piece).values()].filter((own) => own.length === own[0].rows);
     const opened = pieces
       .sort(([a], [b]) => a.at - b.at)
-      .map((own) => this.unseal<Span[]>({ at: own[0].at, sealed: own.map(({ sealed }) => sealed).join('') }));
+      .map((own) => this.seals.unseal<Span[]>({ at: own[0].at, sealed: own.map(({ sealed }) => sealed).join('') }));
     const listing = rows.flatMap(({ value, ...key }) => ('dueAt' in value ? [key, this.dueKey(trace, value)] : []));
     const keys = [...pieces.flat().map(({ key }) => key), ...(pieces.flat().length === parts.length ? listing : [])];
-    return { spans: (await Promise.all(opened)).flat(), since: pieces[0]?.[0].at, keys };
+    return { spans: (await Promise.all(opened)).flatMap((spans) => spans ?? []), since: pieces[0]?.[0].at, keys };
   }
 
   /** Traces that have waited too long. */
@@ -98,15 +95,32 @@ export class HeldSpans {
   }
 
   /** Present for a day after the trace's root came. */
-  async outline(trace: string): Promise<Outline | undefined> {
-    const row = await getRow<Sealed>(this.memory.table, { partition: this.partitionOf(trace), sort: 'outline' });
-    return row && this.unseal(row.value);
+  outline(trace: string): Promise<Outline | undefined> {
+    return this.get({ partition: this.partitionOf(trace), sort: 'outline' });
   }
 
-  async close(trace: string, outline: Outline): Promise<void> {
-    const value = await this.seal(outline);
-    const put = { partition: this.partitionOf(trace), sort: 'outline' };
-    await retryOnConflict(() => this.memory.table.transact([{ put, value, expiresAt: value.at + DAY }]));
+  close(trace: string, outline: Outline): Promise<void> {
+    return this.put({ partition: this.partitionOf(trace), sort: 'outline' }, outline, DAY);
+  }
+
+  /** Lends out what a session's traces have said, and keeps what `tell` adds. */
+  async withFirstSaid<Result>(session: string, tell: (firstSaid: FirstSaid) => Result): Promise<Result> {
+    const key = { partition: `said#${hashKey(this.sender, session)}`, sort: 'first' };
+    const firstSaid: FirstSaid = new Map(await this.get<[string, string][]>(key));
+    const before = firstSaid.size;
+    const result = tell(firstSaid);
+    if (firstSaid.size > before) await this.put(key, [...firstSaid].slice(-MOST_SAID), SEALED_DAYS * DAY);
+    return result;
+  }
+
+  private async get<Content>(key: Key): Promise<Content | undefined> {
+    const row = await getRow<Sealed>(this.memory.table, key);
+    return row && this.seals.unseal(row.value);
+  }
+
+  private async put(key: Key, content: unknown, lifeMs: number): Promise<void> {
+    const value = await this.seals.seal(content);
+    await retryOnConflict(() => this.memory.table.transact([{ put: key, value, expiresAt: value.at + lifeMs }]));
   }
 
   private partitionOf(trace: string): string {
@@ -115,32 +129,5 @@ export class HeldSpans {
 
   private dueKey(trace: string, { dueAt }: Waiting): Key {
     return { partition: `traces#${this.sender}`, sort: `${isoTime(dueAt)}#${hashKey(trace)}` };
-  }
-
-  private async seal(content: unknown): Promise<Sealed> {
-    const at = this.memory.clock.now();
-    return { at, sealed: encrypt(await this.keyAt(at), content) };
-  }
-
-  private async unseal<Content>({ at, sealed }: Sealed): Promise<Content> {
-    return decrypt(await this.keyAt(at), sealed);
-  }
-
-  /** It outlives all that it sealed, and lies where no backup keeps it. */
-  private keyAt(time: number): Promise<string> {
-    const day = Math.floor(time / DAY);
-    const { sealingKeys } = this.memory;
-    const put = { partition: `holding#${this.sender}#${day}`, sort: 'key' };
-    const key =
-      this.dayKeys.get(day) ??
-      retryOnConflict(async () => {
-        const row = await getRow<string>(sealingKeys, put);
-        if (row) return row.value;
-        const value = randomBytes(32).toString('base64');
-        await sealingKeys.transact([{ put, value, expect: null, expiresAt: (day + HELD_DAYS + 2) * DAY }]);
-        return value;
-      });
-    this.dayKeys.set(day, key);
-    return key;
   }
 }

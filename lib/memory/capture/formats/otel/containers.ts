@@ -29,7 +29,9 @@ export function holdsSpans(value: unknown): boolean {
   if (resourcesOf(fields)) return true;
   const span = Array.isArray(fields.spans) ? fieldsIn(fields.spans[0]) : fields;
   const { trace, id } = idsOf(span);
-  return trace !== undefined && id !== undefined && ('attributes' in span || startOf(span) !== undefined);
+  // Other logs carry a trace's ids too, to be found beside it.
+  const isSpan = Object.keys(span).some((name) => /^attributes\b|^(?:startTimeUnixNano|span_kind)$/.test(name));
+  return trace !== undefined && id !== undefined && isSpan;
 }
 
 /** The spans of an OTLP request, of a Tempo trace, or of a list under `spans`; or the value itself as one span. */

@@ -2,7 +2,7 @@ import type { LogEvent } from '../../log.js';
 import type { Exchange, Span, SpanReport } from './span.js';
 import type { Story } from './story.js';
 
-interface Setting extends SpanReport {
+export interface Setting extends SpanReport {
   ancestorsOf(span: Span): Span[];
   readonly tools: readonly Span[];
 }

@@ -58,11 +58,6 @@ export function spansIn(value: unknown, report: SpanReport): Span[] {
   });
 }
 
-/** The first span of its trace in its process. It ends, and so is exported, after the others. */
-export function isRoot({ parent, remoteParent }: Span): boolean {
-  return parent === undefined || remoteParent === true;
-}
-
 export function hasContent({ model, agent, tool }: Span): boolean {
   return (model ?? agent ?? tool) !== undefined;
 }

@@ -2,6 +2,7 @@ import { canonicalJson } from '../../../json.js';
 import { readId } from '../../identity.js';
 import type { LogEvent } from '../../log.js';
 import { callName, type Named, nameEvents, nextName, resultName } from './naming.js';
+import { withRefusal } from './refusals.js';
 import type { Exchange, Span } from './span.js';
 import type { ToolRun } from './tool-run.js';
 
@@ -69,7 +70,7 @@ export class Story {
       .map((entry) => ({ ...entry, time: entry.time && Math.floor(entry.time) }))
       .sort((a, b) => (a.time ?? 0) - (b.time ?? 0))
       .map(({ event, name, time }) => ({
-        ...event,
+        ...withRefusal(event),
         id: readId('otel', name),
         at: time === undefined ? undefined : new Date(time).toISOString(),
       }));
