@@ -12,6 +12,7 @@ import { VERSION } from '../version.js';
 import type { Api, ApiEnv, ApiOptions } from './api.js';
 import { createIdentify } from './identify.js';
 import { observe } from './observe.js';
+import { otlpFailures } from './otlp/failures.js';
 import { problemResponse } from './problem.js';
 import { createRateLimit } from './rate-limit.js';
 import { jsonResponse, shallowJson } from './route.js';
@@ -27,6 +28,7 @@ import { injectRoutes } from './routes/inject.js';
 import { jobRoutes } from './routes/jobs.js';
 import { keyRoutes } from './routes/keys.js';
 import { logRoutes } from './routes/logs.js';
+import { mcpRoutes } from './routes/mcp.js';
 import { metricRoutes } from './routes/metrics.js';
 import { noteRoutes } from './routes/notes.js';
 import { otlpRoutes } from './routes/otlp.js';
@@ -65,6 +67,7 @@ const ROUTES = [
   transferRoutes,
   metricRoutes,
   jobRoutes,
+  mcpRoutes,
 ];
 
 /** The whole HTTP API. It knows no platform: serve its `fetch`, or call it. */
@@ -79,6 +82,7 @@ export function createApi(options: ApiOptions): Api {
   api.notFound((context) => problemResponse(missingRoute(api, context), context, memory.logger));
 
   api.use(observe(options));
+  api.use('/otlp/*', otlpFailures);
   const identify = createIdentify(options);
   const spend = createRateLimit(rateLimit, memory.clock);
   for (const path of KEYED_PATHS) {

@@ -14,6 +14,7 @@ import { addGraph } from './commands/graph.js';
 import { addIngest } from './commands/ingest.js';
 import { addInject } from './commands/inject.js';
 import { addKeys } from './commands/keys.js';
+import { addMcp } from './commands/mcp.js';
 import { addNotes } from './commands/notes.js';
 import { addPolicy } from './commands/policy.js';
 import { addReport } from './commands/report.js';
@@ -52,6 +53,7 @@ const COMMANDS = [
   addTransfer,
   addServe,
   addConnect,
+  addMcp,
   addKeys,
   addAws,
 ];

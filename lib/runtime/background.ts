@@ -24,6 +24,8 @@ export function startBackground(config: Config, logger: Logger): Dreamer {
 
   const spawn = (): void => {
     child = fork(new URL('./background-process.js', import.meta.url), {
+      // A program that embeds Somni may have flags that no second process can take.
+      execArgv: process.execArgv.filter((flag) => !/^--(inspect|input-type|test|watch)/.test(flag)),
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
     child.on('message', ({ level, message, fields }: FromBackground) => logger[level](message, fields));
