@@ -31,11 +31,11 @@ class LangsmithReader implements FormatReader {
       else this.runs.add(id, run, line, parent);
       for (const child of listIn(run.child_runs)) queue.push({ written: child, parent: id });
     }
-    if (this.runs.isFull) for (const trace of this.runs.take(0.5)) this.sessions.add(trace);
+    if (this.runs.isFull) for (const trace of this.runs.takeOldest()) this.sessions.add(trace);
   }
 
   end(): void {
-    for (const trace of this.runs.take(1)) this.sessions.add(trace);
+    for (const trace of this.runs.takeAll()) this.sessions.add(trace);
     this.sessions.end();
   }
 }

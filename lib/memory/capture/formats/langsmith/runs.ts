@@ -1,6 +1,6 @@
 import { compareText, groupBy } from '../../../collections.js';
 import { isRecord } from '../../../json.js';
-import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, textIn, timeIn } from '../values.js';
+import { countIn, type Fields, fieldsIn, idIn, jsonIn, keywordIn, listIn, textIn, timeIn } from '../values.js';
 
 /** Past this, the traces that were touched longest ago are given up. */
 const MOST_HELD_CHARACTERS = 64_000_000;
@@ -41,15 +41,16 @@ export interface Trace {
 export class Runs {
   private readonly runs = new Map<string, Run>();
   private characters = 0;
+  private limit = MOST_HELD_CHARACTERS;
 
   get isFull(): boolean {
-    return this.characters > MOST_HELD_CHARACTERS;
+    return this.characters > this.limit;
   }
 
   add(id: string, written: Fields, line: number, parent?: string): void {
     const run = this.run(id, line);
     const known = Object.entries(fieldsOf(written, parent)).filter(([, value]) => value !== undefined);
-    const extra = fieldsIn(written.extra);
+    const extra = fieldsIn(jsonIn(written.extra));
     Object.assign(run, Object.fromEntries(known));
     run.metadata = { ...run.metadata, ...fieldsIn(written.metadata), ...fieldsIn(extra.metadata) };
     run.feedback.push(...listIn(written.feedback ?? written.feedbacks).map(fieldsIn));
@@ -64,14 +65,24 @@ export class Runs {
     this.run(id, line).feedback.push(feedback);
   }
 
-  /** Gives up the share of its traces that were touched longest ago, in the order that they started. */
-  take(share: number): Trace[] {
-    const traces = [...groupBy(this.runs.values(), (run) => this.traceOf(run))]
-      .map(([id, runs]) => ({
-        id,
-        runs: runs.sort(byStart),
-        line: runs.reduce((last, run) => Math.max(last, run.line), 0),
-      }))
+  takeAll(): Trace[] {
+    return this.take([...this.runs.values()], 1);
+  }
+
+  /** Gives up half of its traces, those touched longest ago. A run that lacks its post or its patch waits for it. */
+  takeOldest(): Trace[] {
+    const taken = this.take(
+      [...this.runs.values()].filter(({ type, end }) => type && end),
+      0.5,
+    );
+    this.limit = Math.max(MOST_HELD_CHARACTERS, 2 * this.characters);
+    return taken;
+  }
+
+  private take(from: readonly Run[], share: number): Trace[] {
+    const lastLine = (runs: readonly Run[]): number => runs.reduce((last, { line }) => Math.max(last, line), 0);
+    const traces = [...groupBy(from, (run) => this.traceOf(run))]
+      .map(([id, runs]) => ({ id, runs: runs.sort(byStart), line: lastLine(runs) }))
       .sort((a, b) => a.line - b.line);
     const taken = traces.slice(0, Math.ceil(traces.length * share));
     for (const run of taken.flatMap(({ runs }) => runs)) {
@@ -123,7 +134,7 @@ function fieldsOf(run: Fields, parent: string | undefined): Partial<Run> {
     start: timeIn(run.start_time),
     end: timeIn(run.end_time),
     error: error ? error.split(TRACEBACK)[0] || error : undefined,
-    call: idIn(fieldsIn(run.extra).tool_call_id),
+    call: idIn(fieldsIn(jsonIn(run.extra)).tool_call_id),
     inputs: filled(run.inputs),
     outputs: filled(run.outputs),
     tokens: countIn(run.total_tokens) || undefined,
@@ -133,6 +144,7 @@ function fieldsOf(run: Fields, parent: string | undefined): Partial<Run> {
 }
 
 /** A post has empty outputs, which must not replace those of a patch that came before it. */
-function filled(value: unknown): Fields | undefined {
+function filled(written: unknown): Fields | undefined {
+  const value = jsonIn(written);
   return isRecord(value) && Object.keys(value).length > 0 ? value : undefined;
 }

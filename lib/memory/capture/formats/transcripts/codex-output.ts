@@ -82,7 +82,8 @@ function toldBy(item: Fields, leaveOut: LeaveOut): Omit<Run, 'call'> | undefined
     case 'web_search_end':
     case 'websearch':
     case 'extension': {
-      const input = item.action ?? { query: item.query ?? null };
+      if (!item.action && !item.query) return undefined;
+      const input = item.action ?? { query: item.query };
       return { tool: 'web_search', input, text: outputText(item.results, leaveOut) };
     }
     default:
