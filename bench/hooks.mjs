@@ -86,9 +86,9 @@ try {
   const cases = [
     { name: 'node -e 0', command: `${shellWord(process.execPath)} -e 0` },
     { name: 'a tool with no pitfalls', command, call: { tool_name: 'Read', tool_input: { file_path: 'src/app.ts' } } },
-    { name: 'Bash, nothing matches', command, call: bash('git status --short && npm run build') },
+    { name: 'Bash, nothing matches', command, call: bash('cd packages/api && npm test 2>&1 | tail -20') },
     { name: 'Edit, nothing matches', command, call: { tool_name: 'Edit', tool_input: edit } },
-    { name: 'Bash, warns', command, call: bash('make target7'), warns: true },
+    { name: 'Bash, warns', command, call: bash('cd packages/api && make target7 2>&1 | tail -20'), warns: true },
     { name: 'Bash, warns from the transcript', command, call: bash('make deploy'), warns: true },
   ];
   // The cases take turns, and each is set against Node's start in the same round, so that other load cancels out.

@@ -1,11 +1,13 @@
 // Bundles Claude Code's hooks into one file, which Node loads several times sooner than their modules.
 import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const OUTPUT = `${ROOT}dist/bin/somni-hook.bundle.cjs`;
+const OUTPUT = `${ROOT}dist/bin/somni-hook.bundle`;
 
 /** Few checks need these, so each is loaded when one of its exports is first read. */
 const LATE = [
@@ -13,10 +15,18 @@ const LATE = [
   'chrono-node/en',
   'libphonenumber-js',
   'node:child_process',
+  'child_process',
   're2js',
 ];
-const LATE_REQUIRE = `require = ((load) => (name) =>
-  ${JSON.stringify(LATE)}.includes(name) ? new Proxy({}, { get: (_, key) => load(name)[key] }) : load(name))(require);`;
+const REQUIRE = `const require = (name) => {
+  if (${JSON.stringify(LATE)}.includes(name)) return new Proxy({}, { get: (_, key) => load(name)[key] });
+  try {
+    return load(name);
+  } catch {
+    // Where packages are not hoisted, only libsql itself can find its native part.
+    return load('node:module').createRequire(load.resolve('libsql'))(name);
+  }
+};`;
 
 /**
  * The core declares its schemas beside its code, and to build them takes as long as to start Node. A hook uses none, so
@@ -38,6 +48,16 @@ const withoutZod = {
   },
 };
 
+/** No module of Somni's does anything by being loaded, so one whose exports go unused is left out. */
+const onlyWhatIsUsed = {
+  name: 'only-what-is-used',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, importer, resolveDir }) =>
+      importer.endsWith('.ts') ? { path: join(resolveDir, path.replace(/js$/, 'ts')), sideEffects: false } : undefined,
+    );
+  },
+};
+
 const { outputFiles } = await build({
   absWorkingDir: ROOT,
   entryPoints: ['lib/cli/claude-code/hook.ts'],
@@ -47,15 +67,22 @@ const { outputFiles } = await build({
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
-  external: ['libsql', ...LATE],
-  banner: { js: `'use strict';${LATE_REQUIRE}` },
-  plugins: [withoutZod],
+  external: LATE,
+  banner: { js: `(function (load) { 'use strict'; const module = {}; ${REQUIRE}` },
+  footer: { js: 'return module.exports; })' },
+  plugins: [withoutZod, onlyWhatIsUsed],
   write: false,
   logLevel: 'warning',
 });
 
+const [{ text: source }] = outputFiles;
+// Every function is compiled now, not at its first call. The flag is put back, as the code is valid only under the same flags.
+setFlagsFromString('--no-lazy');
+const script = new Script(source);
+setFlagsFromString('--lazy');
+
 // Renamed into place, since a session may run a hook during a build.
 const draft = `${OUTPUT}.${process.pid}.draft`;
 await mkdir(dirname(OUTPUT), { recursive: true });
-await writeFile(draft, outputFiles[0].contents);
+await writeFile(draft, [source, '\0', script.createCachedData()]);
 await rename(draft, OUTPUT);

@@ -4,14 +4,16 @@ import { SqliteTable } from '../adapters/local/sqlite-table.js';
 import { unique } from '../memory/collections.js';
 import { loggable } from '../memory/errors.js';
 import { lastIfUndone } from '../memory/govern/erase/ledger.js';
+import { SpaceStore } from '../memory/govern/space-store.js';
 import { type Check, type CheckRequest, check } from '../memory/inject/check.js';
+import { UseStore } from '../memory/inject/use-store.js';
 import type { Json } from '../memory/json.js';
-import { createMemory } from '../memory/memory.js';
+import type { Memory } from '../memory/memory.js';
 import { fieldsOf } from '../memory/notes/call-input.js';
-import type { Pitfall } from '../memory/notes/pitfall-store.js';
+import { NoteStore } from '../memory/notes/note-store.js';
+import { type Pitfall, PitfallStore } from '../memory/notes/pitfall-store.js';
 import type { EarlierCallPattern } from '../memory/notes/trigger.js';
 import { compileTrigger } from '../memory/notes/trigger-match.js';
-import type { Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';
 import { retryOnConflict } from '../memory/storage/retry.js';
 
@@ -38,9 +40,10 @@ export async function checkInFolder(
   { tool, input, error, ...asker }: AskedCall,
   readEarlier: () => readonly WholeCall[] | undefined,
 ): Promise<Check['warnings']> {
-  // A check uses no other port.
-  const ports: Partial<Ports> = { table: openTable(join(dataFolder, 'somni.db')), clock, logger };
-  const memory = createMemory(ports as Ports);
+  const table = openTable(join(dataFolder, 'somni.db'));
+  // All that a check uses. `createMemory` would load the other stages too.
+  const stores = { spaces: new SpaceStore(table), notes: new NoteStore(table), pitfalls: new PitfallStore(table) };
+  const memory = { table, clock, logger, ...stores, uses: new UseStore(table) } as Partial<Memory> as Memory;
   const scope = { ...asker, tenant: TENANT };
   const pitfalls = await memory.pitfalls.visibleTo({ ...scope, withTenant: true }, tool);
   if (pitfalls.length === 0) return [];

@@ -3,6 +3,7 @@ import { CONFIRM_MARK } from '../../memory/govern/rollout/risk.js';
 import type { Check } from '../../memory/inject/check.js';
 import { oneLine } from '../../memory/inject/render.js';
 import { WRAPPER_TAG } from '../../memory/inject/wrapper.js';
+import { checkInFolder } from '../../runtime/check-folder.js';
 import { holdsData } from '../data-folder.js';
 import { causeOf } from '../errors.js';
 import { checkOnServer } from './check-server.js';
@@ -49,8 +50,6 @@ async function warningsFor(hook: Hook, error?: string | true): Promise<Warnings>
   const call = { space, user: target.user, session, tool, input: input ?? {}, error };
   if (target.url) return checkOnServer(hook, call);
   if (!holdsData(target.dataFolder)) return [];
-  // The other hooks have no use for SQLite and the sanitizer.
-  const { checkInFolder } = await import('../../runtime/check-folder.js');
   return checkInFolder(target.dataFolder, logger, call, () => earlierCalls(payload));
 }
 

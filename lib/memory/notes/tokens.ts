@@ -1,12 +1,21 @@
+import { once } from '../once.js';
 import { ANY_WORD } from './trigger.js';
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー`;
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}_])`;
+const NOT_ASCII = /[\u0080-\uffff]/;
+
 /** A word keeps its hyphens, as in `--dry-run`. Where a script has no spaces, each character is a word. */
-const TOKEN = new RegExp(
-  String.raw`((?:--?(?=\p{L}))?${LETTER}{1,200}(?:-${LETTER}{1,200}){0,20}|[${UNSPACED}])|\S`,
-  'gu',
-);
+function tokenPattern(alphabetic: string, inWord: string, unspaced: string): RegExp {
+  const letter = `(?:(?![${unspaced}])[${inWord}_])`;
+  return new RegExp(
+    String.raw`((?:--?(?=[${alphabetic}]))?${letter}{1,200}(?:-${letter}{1,200}){0,20}|[${unspaced}])|\S`,
+    'gu',
+  );
+}
+
+// Unicode's classes take milliseconds to build, which a hook would pay before each tool call.
+const ASCII_TOKEN = tokenPattern('A-Za-z', 'A-Za-z0-9', '');
+const unicodeToken = once(() => tokenPattern(String.raw`\p{L}`, String.raw`\p{L}\p{N}\p{M}`, UNSPACED));
 
 /** A word or a single symbol. */
 export interface Token {
@@ -26,7 +35,8 @@ export class Tokens {
 
   constructor(readonly source: string) {
     const open: number[] = [];
-    for (const { 0: raw, 1: word, index: start } of source.matchAll(TOKEN)) {
+    const pattern = NOT_ASCII.test(source) ? unicodeToken() : ASCII_TOKEN;
+    for (const { 0: raw, 1: word, index: start } of source.matchAll(pattern)) {
       if (')]}'.includes(raw)) open.pop();
       const text = raw.toLowerCase();
       const seen = this.positions.get(text);

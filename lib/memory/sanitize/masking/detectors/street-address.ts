@@ -1,3 +1,4 @@
+import { once } from '../../../once.js';
 import { compact, type Detector, type Finding, findAll, findingAt, matchAt } from '../detector.js';
 import { LEADING_TYPES, NUMBER_LAST_TYPES, TRAILING_TYPES } from '../street-words.js';
 
@@ -34,25 +35,41 @@ const STREETS = [
   String.raw`(?:${HOUSES} ${NAMES}(?: ${HOUSE})?|${NAMES} ${HOUSE})(?=\.?,?\s{1,3}(?:Apt|Suite)\.? \d)`,
 ];
 const START = String.raw`(?:(?<![\p{L}\d_$#:./-])|(?<=\\n))`;
-const STREET = new RegExp(String.raw`${START}(?=[\p{Lu}\d]|${LEADING} )(?:${UNIT},? )?(?:${STREETS.join('|')})`, 'gu');
+// Built at first use: they take milliseconds to parse, and a hook's short text seldom has the hint.
+const STREET = once(
+  () => new RegExp(String.raw`${START}(?=[\p{Lu}\d]|${LEADING} )(?:${UNIT},? )?(?:${STREETS.join('|')})`, 'gu'),
+);
 /** Any name will do, too, after words that announce an address. */
-const ANNOUNCED = new RegExp(
-  String.raw`(?:[Aa]ddress(?: ?\d|\sis)?["']?:?|[Ss]treet["']?:|(?:[Ll]iv(?:es?|ed|ing)|resides?|located) (?:at|on)|(?:[Ss]hip|[Dd]eliver|[Mm]ail|moved?)(?:p?ed)?(?: it)? to)\s{1,3}["']?(${HOUSES},? ${NAMES}(?: ${HOUSE})?)`,
-  'gu',
+const ANNOUNCED = once(
+  () =>
+    new RegExp(
+      String.raw`(?:[Aa]ddress(?: ?\d|\sis)?["']?:?|[Ss]treet["']?:|(?:[Ll]iv(?:es?|ed|ing)|resides?|located) (?:at|on)|(?:[Ss]hip|[Dd]eliver|[Mm]ail|moved?)(?:p?ed)?(?: it)? to)\s{1,3}["']?(${HOUSES},? ${NAMES}(?: ${HOUSE})?)`,
+      'gu',
+    ),
+);
+
+/** One of these is in every match of the two above. It spares them on text such as `make test 2>&1`. */
+const STREET_WORD = new RegExp(
+  [
+    ` ${anyOf(TRAILING_TYPES)}(?![a-z])`,
+    String.raw`(?:(?<![a-z])|\\n)${anyOf(LEADING_TYPES)}\.? `,
+    String.raw`(?:${anyOf(NUMBER_LAST_TYPES)}| u|box|postfach|postbus|apt|suite)\.? \d`,
+    String.raw`address|street|\s(?:at|on|to)\s{1,3}["']?\d`,
+  ].join('|'),
+  'i',
 );
 
 const GAP = String.raw`(?:\.?,? {0,2}(?:\r?\n|\\n){1,2} {0,4}|\.?, {0,2}| {1,2})`;
 const POSTCODE = String.raw`(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4,6}(?:-\d{3,4})?|\d{2}-\d{3}|\d{3} \d{2})${WORD_END}(?![-.:/]\d)`;
-const UNIT_AFTER = new RegExp(String.raw`(?:${GAP}|\. )${UNIT}`, 'uy');
+const UNIT_AFTER = once(() => new RegExp(String.raw`(?:${GAP}|\. )${UNIT}`, 'uy'));
 /** Without a postcode, the words after a street cannot be told from the rest of the sentence. */
-const LOCALITY = new RegExp(
-  `(?:${GAP}${NAMES}(?:,|(?=\\s|\\\\n))){1,3}${GAP}?${POSTCODE}|${GAP}${POSTCODE} ${NAMES}`,
-  'uy',
+const LOCALITY = once(
+  () => new RegExp(`(?:${GAP}${NAMES}(?:,|(?=\\s|\\\\n))){1,3}${GAP}?${POSTCODE}|${GAP}${POSTCODE} ${NAMES}`, 'uy'),
 );
 
 function addressFrom(text: string, start: number, streetEnd: number): Finding {
-  const unitEnd = streetEnd + (matchAt(text, UNIT_AFTER, streetEnd)?.[0].length ?? 0);
-  const end = unitEnd + (matchAt(text, LOCALITY, unitEnd)?.[0].length ?? 0);
+  const unitEnd = streetEnd + (matchAt(text, UNIT_AFTER(), streetEnd)?.[0].length ?? 0);
+  const end = unitEnd + (matchAt(text, LOCALITY(), unitEnd)?.[0].length ?? 0);
   const written = text.slice(start, end);
   return findingAt(start, written, compact(written.replaceAll('\\n', ' ')));
 }
@@ -60,10 +77,13 @@ function addressFrom(text: string, start: number, streetEnd: number): Finding {
 export const streetAddress: Detector = {
   category: 'address',
   hint: /\d[A-Za-z]?,? (?:\p{Lu}|\d+[a-z]{2} |\p{Ll}+\.? [\p{Lu}dlsab])|[\p{L}.],? \d/u,
-  find: (text) => [
-    ...findAll(text, STREET, ({ 0: street, index }) => addressFrom(text, index, index + street.length)),
-    ...findAll(text, ANNOUNCED, ({ 0: whole, 1: street = '', index }) =>
-      addressFrom(text, index + whole.length - street.length, index + whole.length),
-    ),
-  ],
+  find: (text) =>
+    !STREET_WORD.test(text)
+      ? []
+      : [
+          ...findAll(text, STREET(), ({ 0: street, index }) => addressFrom(text, index, index + street.length)),
+          ...findAll(text, ANNOUNCED(), ({ 0: whole, 1: street = '', index }) =>
+            addressFrom(text, index + whole.length - street.length, index + whole.length),
+          ),
+        ],
 };
