@@ -307,6 +307,20 @@ describe('the Vercel AI SDK', () => {
     expect(events[1]?.tokens).toBe(4);
   });
 
+  it('reads the durations and the approved calls of version 7', () => {
+    const result = (toolCallId: string) => ({ type: 'tool-result', toolCallId, output: 'paid' });
+    const content = [{ type: 'tool-call', toolCallId: 'b', toolName: 'pay', input: {} }, result('b')];
+    const steps = [
+      { content, finishReason: 'tool-calls', performance: { responseTimeMs: 700, toolExecutionMs: { b: 40 } } },
+    ];
+    const { events } = readValues([{ steps, initialResponseMessages: [{ role: 'tool', content: [result('a')] }] }]);
+    expect(events.map((event) => [brief(event), event.durationMs])).toEqual([
+      ['result a paid', undefined],
+      ['call b pay {}', 700],
+      ['result b paid', 40],
+    ]);
+  });
+
   it("names the session after a chat's id", () => {
     const messages = [{ role: 'user', parts: [{ type: 'text', text: 'Hi' }] }];
     expect(readValues([{ id: 'chat-1', messages }]).logs).toMatchObject([{ session: 'chat-1', source: 'vercel-ai' }]);

@@ -93,7 +93,8 @@ describe.each([
   });
 
   it('are not repeated by a sliding window in a named session', () => {
-    expect(read(callsOf(numbered(12), { metadata: { session_id: 's' } }, 3))).toEqual([lines(...numbered(12))]);
+    const texts = [...numbered(4), 'first ask', 'first answer', 'next ask', 'next answer', 'last ask', 'last answer'];
+    expect(read(callsOf(texts, { metadata: { session_id: 's' } }, 3))).toEqual([lines(...texts)]);
   });
 });
 

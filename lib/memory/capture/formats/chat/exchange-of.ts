@@ -5,7 +5,7 @@ import { keyOf } from '../history/event-key.js';
 import type { Exchange } from '../history/index.js';
 import { measured, readMessage } from '../messages/index.js';
 import { Reading } from '../messages/reading.js';
-import { type Fields, idIn } from '../values.js';
+import { countIn, type Fields, idIn } from '../values.js';
 import type { Call } from './call.js';
 import { namesIn } from './names.js';
 import type { Reply } from './reply.js';
@@ -37,12 +37,13 @@ export function exchangeOf(call: Call, line: number, leaveOut: LeaveOut): Exchan
 
 export function eventsOfReply({ steps, alternatives = 0 }: Reply, reading: Reading): LogEvent[] {
   for (let count = 0; count < alternatives; count++) reading.leaveOut('alternative answer');
-  return steps.flatMap(({ messages, measures }) =>
-    measured(
-      messages.flatMap((message) => readMessage(message, reading)),
-      measures,
-    ),
-  );
+  return steps.flatMap(({ messages, measures, toolTimes = {} }) => {
+    const events = messages.flatMap((message) => readMessage(message, reading));
+    return measured(events, measures).map((event) => {
+      const durationMs = event.type === 'tool_result' ? countIn(toolTimes[event.call]) : undefined;
+      return durationMs === undefined ? event : { ...event, durationMs };
+    });
+  });
 }
 
 function repeats(given: readonly LogEvent[], sent: readonly LogEvent[]): boolean {

@@ -10,6 +10,8 @@ import { assembled, isChunk } from './streams.js';
 export interface Step {
   readonly messages: readonly unknown[];
   readonly measures: Measures;
+  /** How long each call's tool ran, in milliseconds. */
+  readonly toolTimes?: Fields;
 }
 
 export interface Reply {

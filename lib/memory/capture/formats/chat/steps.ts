@@ -25,6 +25,7 @@ export function stepsOfResult(result: Fields): Step[] | undefined {
   const steps = written.map((step) => ({
     messages: [{ role: 'assistant', content: partsOf(step).map((part) => withError(part, told)) }],
     measures: measuresOf(step),
+    toolTimes: fieldsIn(fieldsIn(step.performance).toolExecutionMs),
   }));
   const isCounted = steps.some(({ measures }) => measures.tokens !== undefined);
   const isTimed = steps.some(({ measures }) => measures.at !== undefined);
@@ -32,8 +33,8 @@ export function stepsOfResult(result: Fields): Step[] | undefined {
   const earlier = [...listIn(result.initialResponseMessages), ...messages].slice(0, 1);
   return [
     { messages: earlier.filter((message) => fieldsIn(message).role === 'tool'), measures: {} },
-    ...steps.map(({ messages, measures }, index) => ({
-      messages,
+    ...steps.map(({ measures, ...step }, index) => ({
+      ...step,
       measures: {
         ...measures,
         ...(!isTimed && { at: whole.at }),

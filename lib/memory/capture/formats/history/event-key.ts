@@ -8,7 +8,9 @@ import type { LogEvent } from '../../log.js';
 const RANDOM_CALL = /[a-z\d]{16}|[\da-f]{8}-[\da-f]{4}-/i;
 /** The count in the id that a call without one is given. It restarts when older history is cut. */
 const MADE_COUNT = /(?<=^call-[\da-f]{12})-\d+$/;
-const COMMONPLACE = /^\D{0,20}$/;
+/** One short word or number, or a few words that begin as a stock answer does. */
+const COMMONPLACE =
+  /^\s*(?:\p{L}{0,12}|\d{1,3}|(?:yes|no|ok|okay|sure|go|do it|try again|thanks?|please|done)\b\D{0,20})[\s\p{P}\p{S}]{0,4}$/iu;
 
 /** Whether later requests repeat the event. They may drop reasoning, and rewrite a system prompt. */
 export function isTurn({ type }: LogEvent): boolean {

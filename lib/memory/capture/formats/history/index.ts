@@ -11,7 +11,7 @@ import { type Place, Tree } from './tree.js';
 export type { Exchange } from './exchange.js';
 
 /** Past this the tree starts afresh, and what follows is read as another file would be. */
-const MOST_PLACES = 200_000;
+const MOST_PLACES = 100_000;
 
 /** An exchange, laid against what is known. */
 interface Match {
