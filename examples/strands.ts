@@ -4,7 +4,7 @@ import { Somni } from 'somni-client';
 import { memoryPlugin } from 'somni-client/strands';
 import { z } from 'zod';
 
-const somni = new Somni(); // Reads SOMNI_URL and SOMNI_API_KEY.
+const somni = new Somni({ timeoutMs: 10_000 }); // Reads SOMNI_URL and SOMNI_API_KEY.
 const ticket = tool({
   name: 'ticket',
   description: 'Opens a support ticket',
@@ -16,7 +16,7 @@ const ticket = tool({
 });
 
 for (const prompt of ['Open an urgent ticket: checkout is down.', 'Open an urgent ticket: search is down.']) {
-  const model = new OpenAIModel({ api: 'chat', modelId: 'gpt-5-mini' });
+  const model = new OpenAIModel({ modelId: 'gpt-5-mini' });
   await new Agent({ model, tools: [ticket], plugins: [memoryPlugin(somni.session())] }).invoke(prompt);
   await somni.dream(); // A server does this by itself when it is idle.
 }

@@ -4,7 +4,7 @@ import { Somni } from 'somni-client';
 import { withMemory } from 'somni-client/vercel-ai';
 import { z } from 'zod';
 
-const somni = new Somni(); // Reads SOMNI_URL and SOMNI_API_KEY.
+const somni = new Somni({ timeoutMs: 10_000 }); // Reads SOMNI_URL and SOMNI_API_KEY.
 const ticket = ai.tool({
   description: 'Opens a support ticket',
   inputSchema: z.object({ title: z.string(), priority: z.string() }),

@@ -23,47 +23,70 @@ export interface Prompt {
   readonly text: string;
 }
 
-export const USAGE = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
+export const TOKENS = { input: 100, output: 20, total: 120 };
 
-/** A model that calls tools, behind OpenAI's Chat Completions on loopback, streamed or not, for one test. */
+interface WireCall {
+  readonly id: string;
+  readonly name: string;
+  readonly arguments: string;
+}
+
+/** A model that calls tools, on loopback, for one test. It speaks Chat Completions, and streamed Responses. */
 export async function agentModel(script: (prompt: Prompt) => Reply): Promise<{ url: string; prompts: Prompt[] }> {
   const prompts: Prompt[] = [];
   let callCount = 0;
   const server = await listen(async (request, response) => {
     const body = JSON.parse(await text(request));
-    const messages: ChatMessage[] = body.messages.map(({ role, content }) => ({
-      role,
-      text: Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? ''),
-    }));
+    const messages = messagesOf(body);
     const prompt = { messages, last: messages.at(-1), text: messages.map((message) => message.text).join('\n') };
     prompts.push(prompt);
-    const reply = script(prompt);
-    if (reply.status) return send(response, openAiError(reply.status));
-    const calls = reply.calls?.map(({ tool, input, id = `call_${++callCount}` }, index) => ({
-      index,
+    const { status, text: said, calls = [] } = script(prompt);
+    if (status) return send(response, openAiError(status));
+    const wire = calls.map(({ tool, input, id = `call_${++callCount}` }) => ({
       id,
-      type: 'function',
-      function: { name: tool, arguments: JSON.stringify(input) },
+      name: tool,
+      arguments: JSON.stringify(input),
     }));
-    answer(response, body.stream, reply.text, calls);
+    if (request.url === '/v1/responses') return stream(response, responseEvents(said, wire));
+    complete(response, body.stream, said, wire);
   });
   onTestFinished(() => server.stop());
   return { url: `${server.url}/v1`, prompts };
 }
 
-function answer(response: Response, streamed: boolean, content?: string, calls?: object[]): void {
-  const finish_reason = calls ? 'tool_calls' : 'stop';
-  if (!streamed) {
-    const message = { role: 'assistant', content: content ?? null, tool_calls: calls };
-    send(response, { status: 200, body: { choices: [{ index: 0, message, finish_reason }], usage: USAGE } });
-    return;
-  }
-  const deltas = [{ role: 'assistant', content }, ...(calls ?? []).map((call) => ({ tool_calls: [call] }))];
-  const chunks = [
-    ...deltas.map((delta) => ({ choices: [{ index: 0, delta }] })),
-    { choices: [{ index: 0, delta: {}, finish_reason }] },
-    { choices: [], usage: USAGE },
+function messagesOf({ messages, instructions, input }): ChatMessage[] {
+  const items = messages ?? [{ role: 'system', content: instructions }, ...input];
+  return items.map(({ type, output, role = type === 'function_call' ? 'assistant' : 'tool', content = output }) => {
+    const text = Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '');
+    // Some providers' packages put a tool's error in an object.
+    return { role, text: /^\{"error":".*"\}$/.test(text) ? JSON.parse(text).error : text };
+  });
+}
+
+function complete(response: Response, streamed: boolean, content: string | undefined, calls: WireCall[]): void {
+  const usage = { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output, total_tokens: TOKENS.total };
+  const tool_calls = calls.map(({ id, ...call }, index) => ({ index, id, type: 'function', function: call }));
+  const message = { role: 'assistant', content, ...(calls.length > 0 && { tool_calls }) };
+  const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
+  if (streamed) {
+    stream(response, [{ choices: [{ index: 0, delta: message, finish_reason }] }, { choices: [], usage }]);
+  } else send(response, { status: 200, body: { choices: [{ index: 0, message, finish_reason }], usage } });
+}
+
+function responseEvents(delta: string | undefined, calls: WireCall[]): object[] {
+  const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output, total_tokens: TOKENS.total };
+  return [
+    { type: 'response.created', response: { id: 'r' } },
+    ...(delta ? [{ type: 'response.output_text.delta', delta }] : []),
+    ...calls.flatMap(({ id, name, arguments: json }) => [
+      { type: 'response.output_item.added', item: { type: 'function_call', id, call_id: id, name } },
+      { type: 'response.function_call_arguments.done', item_id: id, arguments: json },
+    ]),
+    { type: 'response.completed', response: { usage } },
   ];
+}
+
+function stream(response: Response, events: object[]): void {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('')}data: [DONE]\n\n`);
+  response.end(`${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('')}data: [DONE]\n\n`);
 }

@@ -16,14 +16,17 @@ export interface MemoryOptions {
 export type SessionSource<Context> = Session | ((context: Context) => Session);
 
 export function checkSetup(source: unknown, { advice = 'attach' }: MemoryOptions): void {
-  if (typeof source !== 'function' && typeof (source as Partial<Session> | undefined)?.record !== 'function') {
-    throw new TypeError('Expected a session, from somni.session(), or a function that returns one.');
-  }
+  if (typeof source !== 'function') asSession(source);
   if (advice !== 'attach' && advice !== 'stop-once') {
     throw new TypeError(`advice must be 'attach' or 'stop-once', not '${advice}'.`);
   }
 }
 
 export function sessionOf<Context>(source: SessionSource<Context>, context: Context): Session {
-  return typeof source === 'function' ? source(context) : source;
+  return typeof source === 'function' ? asSession(source(context)) : source;
+}
+
+function asSession(value: unknown): Session {
+  if (typeof (value as Partial<Session> | undefined)?.record === 'function') return value as Session;
+  throw new TypeError('Expected a session, from somni.session(), or a function that returns one at once.');
 }

@@ -29,6 +29,7 @@ export interface InvocationContext {
 
 interface Invocation {
   readonly session: Session;
+  readonly invocationState: InvocationState;
   readonly advisor: Advisor;
   readonly overlay: Overlay;
   takesInput: boolean;
@@ -53,16 +54,24 @@ export class AgentMemory {
   }
 
   begin({ agent, invocationState }: InvocationContext): void {
-    if (this.invocation) return;
+    const isResumed = this.invocation?.invocationState === invocationState;
+    if (isResumed) return;
     const session = sessionOf(this.source, { agent, invocationState });
     const advisor = new Advisor(session, this.options);
-    this.invocation = { session, advisor, overlay: new Overlay(), takesInput: true, hasRecalled: false };
+    this.invocation = {
+      session,
+      invocationState,
+      advisor,
+      overlay: new Overlay(),
+      takesInput: true,
+      hasRecalled: false,
+    };
   }
 
   /** An invocation that a hook resumes is still the same one, and its new prompt is not the user's. */
-  end({ resume, agent }: AfterInvocationEvent): void {
+  end({ resume }: AfterInvocationEvent): void {
     this.write();
-    if (resume === undefined || agent.cancelSignal.aborted) this.invocation = undefined;
+    if (resume === undefined) this.invocation = undefined;
   }
 
   endInput(): void {

@@ -64,7 +64,10 @@ export class MessageLog {
   private eventOf(block: ContentBlock, added: Added): LogEvent | undefined {
     switch (block.type) {
       case 'textBlock':
-        return block.text.trim() ? { type: this.speakerOf(added), text: block.text } : undefined;
+      case 'citationsBlock': {
+        const text = block.type === 'textBlock' ? block.text : block.content.map((cited) => cited.text).join('');
+        return text.trim() ? { type: this.speakerOf(added), text } : undefined;
+      }
       case 'reasoningBlock':
         return block.text?.trim() ? { type: 'plan', text: block.text } : undefined;
       case 'toolUseBlock': {
