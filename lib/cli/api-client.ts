@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../api/problem.js';
+import type { Role } from '../memory/govern/access.js';
 import { isRecord } from '../memory/json.js';
 import type { Page } from '../memory/storage/pointer-list.js';
 import { CommandError } from './errors.js';
@@ -28,7 +29,12 @@ export class ApiClient {
   constructor(
     private readonly transport: Transport,
     private readonly key: string,
+    private readonly role?: Role,
   ) {}
+
+  actingAs(role: Role): ApiClient {
+    return new ApiClient(this.transport, this.key, role);
+  }
 
   get<Result>(path: string, query?: Query): Promise<Result> {
     return this.request('GET', path, query);
@@ -55,6 +61,7 @@ export class ApiClient {
     const headers = {
       authorization: `Bearer ${this.key}`,
       accept: 'application/json',
+      ...(this.role && { 'somni-role': this.role }),
       ...(body && { 'content-type': 'application/json' }),
     };
     for (let attempt = 1; ; attempt++) {
