@@ -42,7 +42,11 @@ describe('an error is a problem', () => {
   it('for a user in the query where the body names the scope', async () => {
     const somni = testSomni();
     const requestTo = await furnish(somni);
-    for (const route of Object.keys(ROUTES).filter((name) => name.startsWith('POST'))) {
+    // These take other tools' formats, which have no field for the scope, and honour the query.
+    const scopedByQuery = ['POST /v1/logs', 'POST /otlp/v1/traces'];
+    for (const route of Object.keys(ROUTES).filter(
+      (name) => name.startsWith('POST') && !scopedByQuery.includes(name),
+    )) {
       const [method, path, body] = requestTo(route);
       expectProblem(await somni.request(method, `${path}user=u2`, body), invalid('user'));
     }

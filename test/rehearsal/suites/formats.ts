@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { expect, it, onTestFinished } from 'vitest';
 import { linesOf, TURN } from '../../formats/otel-fixtures.js';
 import { exporting } from '../../otlp/exporting.js';
 import { type Stage, sharedDeployment } from '../stage.js';
@@ -17,6 +18,17 @@ export function formatsSuite(stage: Stage): void {
       expect(linesOf((await api.session('one', { space, user: 'u1' })).events)).toEqual(TURN);
     },
   );
+
+  it.each(['legacy', 'auto'])('an MCP client that negotiates as %s remembers, and is warned', async (mode) => {
+    const { url, adminKey } = deployed();
+    const client = new Client({ name: 'host', version: '1.0.0' }, { versionNegotiation: { mode } });
+    const requestInit = { headers: { authorization: `Bearer ${adminKey}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp?space=mcp-${mode}`), { requestInit }));
+    onTestFinished(() => client.close());
+    await client.callTool({ name: 'remember', arguments: { text: 'Use sales.', tool: 'sql', inputHas: 'orders' } });
+    const { content } = await client.callTool({ name: 'check', arguments: { tool: 'sql', input: 'from orders' } });
+    expect(content[0].text).toContain('Use sales.');
+  });
 
   it("a conversation in OpenAI's format reaches a session", async () => {
     const { api, settle } = deployed();
