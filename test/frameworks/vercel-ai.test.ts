@@ -302,6 +302,13 @@ describe(`AI SDK ${VERSION}`, () => {
   });
 
   if (VERSION === 7) {
+    it('logs a stream that keeps little in memory', async () => {
+      const w = await world(inTurn());
+      const sdk = withMemory(ai, w.somni.session('s'));
+      for await (const _ of sdk.experimental_streamTextLowMemory({ ...settings(w), prompt: TASK }).textStream);
+      expect(await w.lines('s')).toEqual([`user ${TASK}`, 'assistant Done.']);
+    });
+
     it('logs what the user says during a run, and lets it through as it is', async () => {
       const w = await world(inTurn({ calls: [ticketCall('P2')] }));
       await w.server.post('/v1/notes', { text: 'An urgent ticket about checkout goes to the payments team.' });

@@ -11,7 +11,7 @@ export interface WithMemoryOptions extends MemoryOptions {
 // biome-ignore lint/suspicious/noExplicitAny: the caller knows the type of its own call options and context
 export type CallContext = Readonly<Record<string, any>>;
 
-const WRAPPED = ['generateText', 'streamText', 'ToolLoopAgent'] as const;
+const WRAPPED = ['generateText', 'streamText', 'experimental_streamTextLowMemory', 'ToolLoopAgent'] as const;
 
 /**
  * Gives memory to the AI SDK's `generateText`, `streamText` and `ToolLoopAgent`. Pass the whole module, or an object
