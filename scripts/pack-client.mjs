@@ -4,7 +4,7 @@ import { cp, readFile, writeFile } from 'node:fs/promises';
 const inProject = (path) => new URL(`../${path}`, import.meta.url);
 const { version, license } = JSON.parse(await readFile(inProject('package.json'), 'utf8'));
 const entry = (folder) => ({ types: `${folder}/index.d.ts`, default: `${folder}/index.js` });
-const peerDependencies = { '@strands-agents/sdk': '^1.19.0', ai: '^6.0.0 || ^7.0.0' };
+const peerDependencies = { '@strands-agents/sdk': '^1.19.0', ai: '^6.0.97 || ^7.0.0' };
 
 const manifest = {
   name: 'somni-client',
