@@ -1,5 +1,8 @@
 """Where LangChain and LangGraph call Somni."""
 
+# Early 1.x releases of LangChain have no type parameters on the classes that are named here.
+from __future__ import annotations
+
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial

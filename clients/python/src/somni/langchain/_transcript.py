@@ -17,7 +17,7 @@ from ._messages import STOPPED, latest_turn, reasoning_of, was_stopped, words_of
 # An event with such an id may come again with less detail, as from a process that resumes a thread: the first stands.
 READ_ID = "~read-"
 CHANGED = "The call was changed before it ran."
-MAX_KEYS = 2000
+MAX_KEYS = 500
 MAX_OPEN_CALLS = 100
 
 
