@@ -65,7 +65,8 @@ export class SomniApi {
   }
 
   check(request: CheckRequest): Promise<Check> {
-    return this.post('/v1/check', request, true);
+    // A learned block lets the second of two identical checks through.
+    return this.post('/v1/check', request, Boolean(request.error));
   }
 
   feedback(feedback: Feedback): Promise<FeedbackReceipt> {

@@ -62,6 +62,8 @@ it('retries where a repeat is safe, and nowhere else', async () => {
   await expect(somni.addNote({ text: 'Jars are glass.' })).rejects.toMatchObject({ code: 'unreachable' });
   network.fault = failing(1, answerLost);
   expect(await somni.addNote({ text: 'Lids are tin.', once: true })).toMatchObject({ existed: true });
+  network.fault = failing(1, answerLost);
+  await expect(somni.check({ tool: 'sql' })).rejects.toMatchObject({ code: 'unreachable' });
   network.fault = failing(1, status(429, { 'retry-after': '0' }));
   await somni.addNote({ text: 'Labels are paper.' });
   expect(await server.notes()).toHaveLength(3);
