@@ -108,6 +108,7 @@ describe('bad input', () => {
     ['session,text\na,hi\nb,ho\n', '1: is not a JSON object, nor is any line up to 3; it looks like CSV'],
     ['{"session": "a", "events": [],}', 'remove the comma'],
     ["{'session': 'a'}", 'double quotes'],
+    ['{"session": "a", "offset": NaN}', 'no NaN or Infinity'],
     ['<html>\n</html>', 'HTML'],
     ['PK\x03\x04rest', 'zip archive'],
     [`{"session":"a","events":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, 'nest at most 64'],

@@ -55,6 +55,18 @@ describe('somni ingest', () => {
     expect(await textsOf(somni)).toEqual(['Was kostet das in 東京?', undefined, '900 yen', 'It costs 900 yen.']);
   });
 
+  it("takes a saved Strands message's session from its folder, and keeps the files' order", async () => {
+    const { somni, cli, path } = await withServer();
+    const folder = path('session_s7/agents/agent_default/messages');
+    mkdirSync(folder, { recursive: true });
+    for (const id of [9, 10]) {
+      const message = { role: 'user', content: [{ text: `Turn ${id}` }] };
+      writeFileSync(join(folder, `message_${id}.json`), pretty({ message, message_id: id, redact_message: null }));
+    }
+    await cli.ok(['ingest', 'logs']);
+    expect(await textsOf(somni, 's7')).toEqual(['Turn 9', 'Turn 10']);
+  });
+
   it.each([
     [['--format', 'csv'], 2, 'must be one of somni, claude-code'],
     [['--verified'], 2, '--verified is for Markdown'],

@@ -1,5 +1,5 @@
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { CommandError, causeOf } from '../errors.js';
 import { interruption } from '../process.js';
@@ -19,8 +19,11 @@ const LOG_FILES: FileKind = {
   names: '.json, .jsonl or .ndjson',
 };
 
-/** Strands keeps each message in a file, and only the path names its session. */
-const STRANDS_MESSAGE = /[\\/]session_([^\\/]{1,200})[\\/]agents[\\/]agent_[^\\/]+[\\/]messages[\\/]message_\d+\.json$/;
+/** Only the path names the session of a message or a snapshot that Strands saved. */
+const STRANDS_PATHS = [
+  /\/session_([^/]{1,200})\/agents\/agent_[^/]+\/messages\/message_\d+\.json$/,
+  /\/([^/]{1,200})\/scopes\/agent\/[^/]+\/snapshots\/.+\.json$/,
+];
 
 /** Puts `9.json` before `10.json`, as events without times keep the order of their files. */
 export const compareNames = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
@@ -79,7 +82,8 @@ export function isPassedOver(name: string): boolean {
 }
 
 export function fileSource(path: string): Source {
-  const session = STRANDS_MESSAGE.exec(resolve(path))?.[1];
+  const whole = resolve(path).replaceAll(sep, '/');
+  const session = STRANDS_PATHS.map((pattern) => pattern.exec(whole)?.[1]).find(Boolean);
   return { name: path, session, open: () => addAbortSignal(interruption, createReadStream(path)) };
 }
 

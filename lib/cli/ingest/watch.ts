@@ -37,7 +37,8 @@ export async function watchPaths(
     for (const oldest of [...known.keys()].slice(0, -FILES_REMEMBERED)) known.delete(oldest);
 
     const change = { ...file, leftOut: news.leftOutSince(leftOutInAll) };
-    if (before && summary.sessions === 0 && summary.skipped.length === 0) return;
+    const isEmpty = file.noConversation && Object.keys(file.leftOut).length === 0;
+    if (isEmpty || (before && summary.sessions === 0 && summary.skipped.length === 0)) return;
     if (options.json) printJson({ ...summary, leftOut: change.leftOut, files: [change] });
     else print([changeLine(summary, change) + (news.isCut ? '; its end is not written yet' : '')]);
   };

@@ -80,20 +80,22 @@ async function nextValue(window: TextWindow, indent: number, inArray: boolean): 
   const faultLine = line + countLineBreaks(before);
   const column = Buffer.from(before.slice(before.lastIndexOf('\n') + 1), 'latin1').toString().length + 1;
   const next = window.text.charAt(scanned);
-  const endsThere = LAST_TOKEN_PART.test(window.text.slice(scanned, scanned + LOOKAHEAD));
+  const after = window.text.slice(scanned, scanned + LOOKAHEAD);
   await skipBrokenValue(window, indent);
   if (!scan) return { line, reason: `is over ${MAX_VALUE_MEGABYTES} MB; send it in parts, each with its \`offset\`` };
-  if (endsThere && !window.text) {
+  if (LAST_TOKEN_PART.test(after) && !window.text) {
     return { line, reason: CUT_OFF, cut: inArray || before.trimEnd().includes('\n') ? 'end' : 'last line' };
   }
   // A log that was cut between two tokens runs on into the next one.
   const ranOn = faultLine > line && window.text !== '' && window.line <= faultLine;
   if (ranOn || next === '' || (next === '\n' && faultLine === line)) return { line, reason: CUT_OFF, scanned };
   const place = faultLine > line || !inArray ? ` at column ${column}` : ', so the rest of this line was not read';
-  return { line: faultLine, reason: `is not valid JSON${place}${syntaxHint(before, next)}`, scanned };
+  return { line: faultLine, reason: `is not valid JSON${place}${syntaxHint(before, after)}`, scanned };
 }
 
-function syntaxHint(before: string, next: string): string {
+function syntaxHint(before: string, after: string): string {
+  const next = after.charAt(0);
+  if (/^(NaN|-?Infinity)/.test(after)) return '; JSON has no NaN or Infinity: write null instead';
   if ('}]'.includes(next) && before.trimEnd().endsWith(',')) return '; remove the comma before this bracket';
   if (next === "'") return '; JSON needs double quotes';
   return next === '/' || next === '#' ? '; JSON has no comments' : '';
