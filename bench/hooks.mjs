@@ -23,6 +23,7 @@ const env = { PATH: process.env.PATH, HOME: home, SOMNI_DATA: join(home, 'data')
 
 const pitfall = (tool, field, words, more = {}) => ({
   kind: 'pitfall',
+  action: 'advise',
   text: `Calls of ${tool} with \`${words}\` fail in this repository, because the target was renamed.`,
   fix: `Use \`${words}-all\` in its place.`,
   trigger: { tool, when: [{ field, has: words }], ...more },
@@ -105,6 +106,5 @@ try {
   console.table(rows);
   if (rows.some((row) => row['median ratio'] > LIMIT)) process.exitCode = 1;
 } finally {
-  if (!process.env.KEEP) rmSync(home, { recursive: true, force: true });
-  else console.log(home);
+  rmSync(home, { recursive: true, force: true });
 }

@@ -1,7 +1,7 @@
 /** Milliseconds after which each hook gives up. Claude Code allows the one at a session's end 1.5 s. */
 export const DEADLINES = {
-  SessionStart: 8000,
-  UserPromptSubmit: 8000,
+  SessionStart: 10_000,
+  UserPromptSubmit: 10_000,
   PreToolUse: 4000,
   PostToolUseFailure: 4000,
   Stop: 1200,

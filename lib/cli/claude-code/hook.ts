@@ -7,7 +7,7 @@ import { atPrompt, atStart, atStop } from './session-hooks.js';
 import { optionsOf, targetOf } from './target.js';
 import { afterFailure, beforeTool } from './tool-hooks.js';
 
-const INPUT_DEADLINE_MS = 1200;
+const INPUT_DEADLINE_MS = 3000;
 
 const HANDLERS: Record<HookEvent, (hook: Hook) => Promise<Answer | undefined>> = {
   SessionStart: atStart,

@@ -22,8 +22,9 @@ export async function atStart(hook: Hook): Promise<Answer | undefined> {
 }
 
 export async function atPrompt(hook: Hook): Promise<Answer | undefined> {
-  const { prompt = '', session_id: session } = hook.payload;
-  if (prompt.trim() === '') return undefined;
+  const { prompt = '', source, session_id: session } = hook.payload;
+  // Claude Code also submits notices of its own, as when a subagent has finished.
+  if (prompt.trim() === '' || source === 'system') return undefined;
   const state = new SessionState(hook.target, session);
   const end = PROMPT_END_CHARACTERS;
   const task = prompt.length > 2 * end ? `${prompt.slice(0, end)}\n${prompt.slice(-end)}`.toWellFormed() : prompt;

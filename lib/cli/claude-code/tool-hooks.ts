@@ -71,7 +71,9 @@ function textOf(heading: string, warnings: Warnings): string {
   const room = Math.floor((MAX_CONTEXT_CHARACTERS - FRAME_CHARACTERS) / warnings.length);
   const lines = warnings.map(({ text, fix, confirm }) => {
     const mark = confirm ? `[${CONFIRM_MARK}] ` : '';
-    const line = oneLine(mark + (fix && !text.includes(fix) ? `${text} Fix: ${fix}` : text));
+    const line = oneLine(
+      mark + (fix && !text.toLowerCase().includes(fix.toLowerCase()) ? `${text} Fix: ${fix}` : text),
+    );
     return `- ${line.length > room ? `${line.slice(0, room).toWellFormed()}…` : line}`;
   });
   return [`<${WRAPPER_TAG}>`, heading, ...lines, `</${WRAPPER_TAG}>`].join('\n');

@@ -66,7 +66,7 @@ export class Call implements CallView, EarlierCall {
   }
 
   get fields(): Field[] {
-    this.cached.fields ??= fieldsOf(this.request.input);
+    this.cached.fields ??= withoutCaption(fieldsOf(this.request.input));
     return this.cached.fields;
   }
 
@@ -112,4 +112,10 @@ export class Call implements CallView, EarlierCall {
 export function callsByTool(replays: readonly Replay[]): Map<string, Call[]> {
   const calls = replays.flatMap((replay) => replay.calls).sort((a, b) => compareText(a.at, b.at));
   return groupBy(calls, (call) => call.tool);
+}
+
+/** A shell tool's `description` is for people. It changes nothing that runs, so it is neither to blame nor a fix. */
+function withoutCaption(fields: Field[]): Field[] {
+  const isCommand = fields.some(({ path }) => path === 'command');
+  return isCommand ? fields.filter(({ path }) => path !== 'description') : fields;
 }

@@ -5,6 +5,7 @@ import type { NamedFailure } from './name-trigger.js';
 import { namedPitfalls } from './named.js';
 import { shapedPitfalls } from './shaped.js';
 import { historyOf } from './tool-history.js';
+import { isAboutTheWork } from './work-in-progress.js';
 
 /** Finds errors, what sets them off, and the calls that fixed them. */
 export function minePitfalls({ fresh, calls: callsByTool, minUsers }: Material): Claim[] {
@@ -12,7 +13,7 @@ export function minePitfalls({ fresh, calls: callsByTool, minUsers }: Material):
   return [...tools].flatMap((tool) => {
     const calls = callsByTool.get(tool) ?? [];
     const failures = calls
-      .filter((call) => call.failed)
+      .filter((call) => call.failed && !isAboutTheWork(call))
       .map(diagnose)
       .filter(isDefined);
     const history = historyOf(calls);
