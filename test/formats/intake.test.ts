@@ -56,6 +56,23 @@ describe('the format', () => {
   });
 });
 
+describe('a value that is written another way', () => {
+  it.each([
+    [1_700_000_000, 1_700_000_003],
+    [1_700_000_000_000, 1_700_000_003_000],
+    ['2023-11-14 22:13:20', '2023-11-14T23:13:23+01:00'],
+  ])('gives the same duration: %s', (created_at, completed_at) => {
+    const output = [{ type: 'message', ...message('assistant', [{ type: 'output_text', text: 'Done.' }]) }];
+    const { events } = readValues([{ id: 'r1', object: 'response', created_at, completed_at, output }]);
+    expect(events).toMatchObject([{ at: '2023-11-14T22:13:20.000Z', durationMs: 3000 }]);
+  });
+
+  it('still marks a failed call', () => {
+    const part = { type: 'tool-result', toolCallId: 'c1', output: { type: 'ERROR-TEXT', value: 'Closed' } };
+    expect(readValues([CHAT[1], message('tool', [part])]).events[1]).toMatchObject({ text: 'Closed', error: true });
+  });
+});
+
 describe('a request', () => {
   it('takes content arrays, an image and a null beside a tool call, and reports what it left out', async () => {
     const somni = testSomni();

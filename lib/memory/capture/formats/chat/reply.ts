@@ -1,6 +1,6 @@
 import { isRecord } from '../../../json.js';
 import { isMessage, type Measures, tokensIn } from '../messages/index.js';
-import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, textIn } from '../values.js';
+import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, textIn, timeIn } from '../values.js';
 import { timeOf } from './names.js';
 import { messagesIn, requestIn } from './request.js';
 import { isStep, stepsOfResult } from './steps.js';
@@ -73,11 +73,11 @@ function generatedText(body: Fields): string | undefined {
 }
 
 function replyOf(messages: readonly unknown[], body: Fields): Reply {
-  const seconds = (countIn(body.completed_at) ?? Number.NaN) - (countIn(body.created_at) ?? Number.NaN);
+  const elapsedMs = Date.parse(timeIn(body.completed_at) ?? '') - Date.parse(timeIn(body.created_at) ?? '');
   const measures = {
     at: timeOf(body),
     tokens: tokensIn(body.usage ?? fieldsIn(body.llm_output).token_usage ?? fieldsIn(body.llmOutput).tokenUsage),
-    durationMs: countIn(fieldsIn(body.metrics).latencyMs) ?? countIn(seconds < 1e5 ? seconds * 1000 : undefined),
+    durationMs: countIn(fieldsIn(body.metrics).latencyMs) ?? countIn(elapsedMs),
     costUsd: countIn(fieldsIn(body.usage).cost),
   };
   const id = idIn(body.id ?? fieldsIn(body.$metadata).requestId ?? fieldsIn(body.ResponseMetadata).RequestId);

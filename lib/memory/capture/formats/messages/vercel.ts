@@ -8,7 +8,7 @@ const OUTPUT_TYPES = new Set(['text', 'json', 'content', 'error-text', 'error-js
 function readResult(part: Fields, reading: Reading): void {
   const output = part.output ?? part.result;
   const { value, reason } = fieldsIn(output);
-  const type = textIn(fieldsIn(output).type) ?? '';
+  const type = keywordIn(fieldsIn(output).type) ?? '';
   const call = part.toolCallId;
   if (type === 'execution-denied') return void reading.result({ call, text: textIn(reason) ?? '', blocked: true });
   const isWrapped = OUTPUT_TYPES.has(type) && value !== undefined;
