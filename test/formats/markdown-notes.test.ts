@@ -53,9 +53,20 @@ it('keeps code and reasons with the sentence that they belong to', () => {
 
 it('reads front matter for the kind, and makes no note of it, a comment, an image or an include', () => {
   const front = ['---', 'name: tone', 'type: feedback', '---'];
-  const rest = ['<!-- edit with care -->', '', '![logo](a.png)', '', '@docs/more.md', '', '---', '', 'No emoji.'];
+  const rest = [
+    '<!-- edit with care -->',
+    '',
+    '![logo](a.png)',
+    '',
+    '@docs/more.md',
+    '- [Tone](#tone)',
+    '',
+    '---',
+    '',
+    'No emoji.',
+  ];
   expect(notesInMarkdown([...front, ...rest].join('\n'))).toEqual([
-    { line: 13, kind: 'preference', text: 'No emoji.' },
+    { line: 14, kind: 'preference', text: 'No emoji.' },
   ]);
 });
 
@@ -69,4 +80,29 @@ it('cuts a long paragraph into whole notes, and loses none of it', () => {
     }),
     { seed: 6, numRuns: 50 },
   );
+});
+
+it('takes a bold label, a summary and a sentence about the list for headings too', () => {
+  const bullet = ['', '- Push to main', ''];
+  expect(textsOf('## Git', '**Never do these**', ...bullet, '**Always**', '- Rebase')).toEqual([
+    'Git: Never do these: Push to main',
+    'Git: Always: Rebase',
+  ]);
+  expect(textsOf('Avoid the following.', ...bullet)).toEqual(['Avoid the following: Push to main']);
+  expect(textsOf('Forbidden', ...bullet)).toEqual(['Forbidden: Push to main']);
+  expect(textsOf('<details><summary><b>Deprecated</b></summary>', ...bullet, '</details>', '', 'Use forks.')).toEqual([
+    'Deprecated: Push to main',
+    'Use forks.',
+  ]);
+  expect(textsOf('**Never skip CI.**', '', 'We use git.', ...bullet)).toEqual([
+    'Never skip CI.',
+    'We use git.',
+    'Push to main',
+  ]);
+});
+
+it('keeps a numbered list whole across code that is not indented', () => {
+  expect(textsOf('1. Bump it:', '```', 'npm version minor', '```', '2. Tag it', '3. Push')).toEqual([
+    '1. Bump it: `npm version minor` 2. Tag it; 3. Push',
+  ]);
 });

@@ -1,6 +1,8 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Lexer, type MarkedToken } from 'marked';
 import { MAX_NOTE_CHARACTERS, type NoteKind } from '../../memory/notes/note.js';
-import { oneLine, shorten } from '../../memory/text.js';
+import { shorten } from '../../memory/text.js';
+import { rowsOf, textOf } from './markdown-text.js';
+import { type Title, titleIn, titlesAfter } from './markdown-titles.js';
 
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/;
 /** How Claude Code's memory files say that they hold what a user wants. */
@@ -8,9 +10,8 @@ const PREFERENCE_FILE = /^\s*type:\s*["']?(user|feedback)\b/m;
 const PREFERENCE_HEADING = /\bprefer(ence|ences|s|red)?\b/i;
 /** A paragraph that only explains the one before it. */
 const EXPLANATION = /^\W*(why|how to apply|reason|because)\W*:/i;
-const COMMENT = /<!--[\s\S]*?-->/g;
-/** An image, a badge, or a line that includes another file. */
-const NO_STATEMENT = /^(\[?!\[[^\]]*\]\([^)]*\)(\]\([^)]*\))?\s*|@\S+\s*)+$/;
+/** A sentence that speaks of the list after it. */
+const LEAD_IN = /[:：]$|^.{0,120}\b(following|these|below|as follows)\b.{0,60}$|^.{0,60}[^.!?。]$/i;
 /** Headings and lead-ins take at most this much of a note. */
 const CONTEXT_CHARACTERS = 200;
 
@@ -45,74 +46,43 @@ export function notesInMarkdown(markdown: string): MarkdownNote[] {
 
 function statementsOf(tokens: readonly MarkedToken[], firstLine: number): Statement[] {
   const statements: Statement[] = [];
-  let headings: Tokens.Heading[] = [];
+  let titles: Title[] = [];
   let previous: Statement | undefined;
   for (const [token, line] of withLines(tokens, firstLine)) {
-    if (token.type === 'heading') {
-      headings = [...headings.filter(({ depth }) => depth < token.depth), token];
-      previous = undefined;
-      continue;
-    }
+    const retitled = titlesAfter(token, titles);
+    if (retitled !== titles) [titles, previous] = [retitled, undefined];
     const items = itemsOf(token, line);
     const [first] = items;
     if (!first) continue;
-    const leadIn = previous?.text.endsWith(':') ? previous : undefined;
-    const isList = token.type === 'list' || token.type === 'table';
-    if (previous && !isList && (leadIn || token.type === 'code' || EXPLANATION.test(first.text))) {
+    if (previous && goesOn(previous, token, first.text)) {
       previous.text += ` ${first.text}`;
       continue;
     }
-    if (leadIn) statements.pop();
-    const titles = headings.filter(({ text }) => !namesOnlyTheFile(text)).map(({ text }) => plain(text));
-    const context = [...titles, ...(leadIn ? [leadIn.text] : [])].map((text) => text.replace(/:$/, ''));
+    const isList = token.type === 'list' || token.type === 'table';
+    const leadIn = isList && previous && !previous.kind && LEAD_IN.test(previous.text) ? statements.pop() : undefined;
+    const over = [...titles, ...(leadIn ? [leadIn] : [])].filter(({ text }) => !namesOnlyTheFile(text));
+    const context = over.map(({ text }) => text.replace(/[.:]$/, ''));
     for (const item of items) statements.push({ ...item, context });
-    previous = isList ? undefined : statements.at(-1);
+    // Each bullet is a note, so what follows them belongs to none. A numbered list is one, and may go on.
+    previous = isList && !first.kind ? undefined : statements.at(-1);
   }
   return statements;
+}
+
+/** Whether a block completes the statement before it. */
+function goesOn(previous: Statement, token: MarkedToken, text: string): boolean {
+  if (token.type === 'list') return previous.kind === 'procedure' && Number(token.start) > 1;
+  return token.type !== 'table' && (token.type === 'code' || previous.text.endsWith(':') || EXPLANATION.test(text));
 }
 
 function itemsOf(token: MarkedToken, line: number): Omit<Statement, 'context'>[] {
   const item = (text: string, at: number, kind?: NoteKind): Omit<Statement, 'context'>[] =>
     /[\p{L}\p{N}]/u.test(text) ? [{ line: at, kind, text }] : [];
+  if (titleIn(token)) return [];
   if (token.type === 'list' && token.ordered) return item(textOf(token), line, 'procedure');
   if (token.type === 'list') return withLines(token.items, line).flatMap(([bullet, at]) => item(textOf(bullet), at));
   if (token.type === 'table') return rowsOf(token).flatMap((row, n) => item(row, line + 2 + n));
   return item(textOf(token), line);
-}
-
-function textOf(token: Token): string {
-  const known = token as MarkedToken;
-  switch (known.type) {
-    case 'list':
-      return known.items.map((item, n) => (known.ordered ? `${n + 1}. ` : '') + textOf(item)).join('; ');
-    case 'list_item':
-    case 'blockquote':
-      return oneLine(known.tokens.map(textOf).join(' '));
-    case 'table':
-      return rowsOf(known).join('; ');
-    case 'code':
-      // A note is shown on one line, where a comment would swallow the commands after it.
-      return known.text
-        .split('\n')
-        .flatMap((code) => (code.trim() ? [`\`${code.trim()}\``] : []))
-        .join(' ');
-    case 'checkbox':
-      return known.checked ? 'Done:' : 'To do:';
-    case 'def':
-      return '';
-    default:
-      return NO_STATEMENT.test(known.raw.trim()) ? '' : plain(known.raw);
-  }
-}
-
-function rowsOf({ header, rows }: Tokens.Table): string[] {
-  const cellText = ({ text }: Tokens.TableCell, n: number): string[] =>
-    text ? [plain(`${header[n]?.text ?? ''} ${text}`)] : [];
-  return rows.map((cells) => cells.flatMap(cellText).join(', '));
-}
-
-function plain(text: string): string {
-  return oneLine(text.replace(COMMENT, '').replace(/(?<![\w/`*])\*\*([^*`]+)\*\*(?![\w/*])/g, '$1'));
 }
 
 function namesOnlyTheFile(heading: string): boolean {
