@@ -145,7 +145,7 @@ export class SomniApi {
   }
 
   protected scoped<Fields extends Scope>(fields: Fields): Fields {
-    return { ...fields, space: fields.space ?? this.scope.space, user: fields.user ?? this.scope.user };
+    return { ...fields, space: asId(fields.space ?? this.scope.space), user: asId(fields.user ?? this.scope.user) };
   }
 
   private post<Result>(path: string, body: Scope, repeatable: boolean): Promise<Result> {
@@ -165,6 +165,11 @@ export class SomniApi {
     }
     return job;
   }
+}
+
+/** Ids often come from a database as numbers. Logs take those, and every other route must then mean the same user. */
+function asId(id: unknown): unknown {
+  return typeof id === 'bigint' || Number.isSafeInteger(id) ? String(id) : id;
 }
 
 function pathOf(collection: string, id: string): string {

@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Somni, type SomniOptions } from '../client/index.js';
+import { type Fetch, Somni, type SomniOptions } from '../client/index.js';
 import { readConfig } from './config.js';
 import { type LocalSomni, openLocal } from './local.js';
 import { createStderrLogger } from './stderr-logger.js';
 import { readyOrLate } from './warm-up.js';
+
+const CLOSED = { code: 'closed', detail: 'This memory was closed. Open it again with openSomni().' };
 
 export interface EmbeddedOptions extends Omit<SomniOptions, 'url' | 'key' | 'fetch'> {
   /** The data folder. Default: `SOMNI_DATA`, or else the usual one for user data. */
@@ -44,21 +46,21 @@ export async function openSomni({
 
 class EmbeddedSomni extends Somni {
   private closing: Promise<boolean> | undefined;
+  private readonly closeFolder: () => Promise<void>;
 
-  constructor(
-    private readonly local: LocalSomni,
-    options: SomniOptions,
-  ) {
-    super({
-      ...options,
-      url: 'http://embedded',
-      key: local.adminKey,
-      fetch: (url, init) => local.fetch(new Request(url, init)),
-    });
+  constructor(local: LocalSomni, options: SomniOptions) {
+    let isOpen = true;
+    const fetch: Fetch = async (url, init) =>
+      isOpen ? local.fetch(new Request(url, init)) : Response.json(CLOSED, { status: 410 });
+    super({ ...options, url: 'http://embedded', key: local.adminKey, fetch });
+    this.closeFolder = () => {
+      isOpen = false;
+      return local.close();
+    };
   }
 
   override close(timeoutMs?: number): Promise<boolean> {
-    this.closing ??= super.close(timeoutMs).finally(() => this.local.close());
+    this.closing ??= super.close(timeoutMs).finally(this.closeFolder);
     return this.closing;
   }
 }

@@ -94,3 +94,14 @@ describe.each(Object.entries(WAYS))('with %s', (_, open) => {
     expect(await all(somni.sessions())).toEqual([]);
   });
 });
+
+it('the embedded memory says that it is closed, and promises no retry', async () => {
+  const warned = [];
+  const logger = { warn: (line) => warned.push(line) };
+  const somni = await openSomni({ data: tempFolder(), env: { SOMNI_EMBEDDER: 'none' }, dreams: 'on-request', logger });
+  await somni.close();
+  somni.session().record(said('Too late.'));
+  expect(await somni.flush()).toBe(false);
+  expect(warned).toEqual([expect.stringContaining('Logs were refused. This memory was closed')]);
+  await expect(somni.digest()).rejects.toMatchObject({ code: 'closed' });
+});

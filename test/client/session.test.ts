@@ -83,6 +83,13 @@ it('records an input as it was, whatever it holds', async () => {
   });
 });
 
+it('takes a numeric id for the same user in logs and checks', async () => {
+  const { somni, warned } = clientOverNetwork();
+  await somni.addNote({ user: '42', text: 'Do not deploy.', trigger: { tool: 'deploy' } });
+  expect(await somni.session({ id: 7, user: 42 }).check('deploy', {})).toMatchObject([{ action: 'block' }]);
+  expect(warned).toEqual([]);
+});
+
 it('tells a check of the calls that have run, and not of one that was stopped', async () => {
   const { somni } = clientOverNetwork();
   await somni.addNote({ text: 'Test first.', trigger: { tool: 'deploy', unlessAfter: 'test' } });
