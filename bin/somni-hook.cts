@@ -1,11 +1,13 @@
 // What Claude Code runs. It starts before each tool call, so it is CommonJS, which Node loads sooner, and it runs the
-// bundle that scripts/bundle-hook.mjs makes. After `tsc` alone there is none, and the same code runs more slowly.
+// bundles that scripts/bundle-hook.mjs makes. After `tsc` alone there are none, and the same code runs more slowly.
 import fs = require('node:fs');
 import v8 = require('node:v8');
 import vm = require('node:vm');
 
 type Hooks = typeof import('../lib/cli/claude-code/hook.js');
+type Helpers = typeof import('../lib/cli/claude-code/helper.js');
 
+const HELPERS = './somni-helper/helper.js';
 const BUNDLE = `${__dirname}/somni-hook.bundle`;
 /** The sanitizer's large patterns run a few times on a short text, and to optimize them takes longer than to start Node. */
 const QUICK_PATTERNS = '--no-regexp-optimization --no-regexp-peephole-optimization --regexp-tier-up-ticks=100';
@@ -26,7 +28,9 @@ function loadBundle(): Hooks {
 
 async function main([role, ...words]: string[]): Promise<void> {
   if (role === 'recall' || role === 'work') {
-    return (await import('../lib/cli/claude-code/helper.js')).runHelper(role, words);
+    const isBundled = fs.existsSync(`${__dirname}/${HELPERS}`);
+    const helpers: Helpers = await import(isBundled ? HELPERS : '../lib/cli/claude-code/helper.js');
+    return helpers.runHelper(role, words);
   }
   // libsql makes a whole diagnostic report to learn which C library is here. Without one it has a quicker way.
   process.report.getReport = () => ({});

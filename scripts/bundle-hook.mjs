@@ -1,13 +1,14 @@
-// Bundles Claude Code's hooks into one file, which Node loads several times sooner than their modules.
-import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+// Bundles Claude Code's hooks and their helpers. Node loads a bundle several times sooner than its modules.
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const OUTPUT = `${ROOT}dist/bin/somni-hook.bundle`;
+const HOOKS_FILE = `${ROOT}dist/bin/somni-hook.bundle`;
+const HELPERS_FOLDER = `${ROOT}dist/bin/somni-helper`;
 
 /** Few checks need these, so each is loaded when one of its exports is first read. */
 const LATE = [
@@ -58,31 +59,61 @@ const onlyWhatIsUsed = {
   },
 };
 
-const { outputFiles } = await build({
+const COMMON = {
   absWorkingDir: ROOT,
-  entryPoints: ['lib/cli/claude-code/hook.ts'],
   bundle: true,
   platform: 'node',
-  format: 'cjs',
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
-  external: LATE,
-  banner: { js: `(function (load) { 'use strict'; const module = {}; ${REQUIRE}` },
-  footer: { js: 'return module.exports; })' },
-  plugins: [withoutZod, onlyWhatIsUsed],
   write: false,
   logLevel: 'warning',
-});
+};
 
-const [{ text: source }] = outputFiles;
-// Every function is compiled now, not at its first call. The flag is put back, as the code is valid only under the same flags.
-setFlagsFromString('--no-lazy');
-const script = new Script(source);
-setFlagsFromString('--lazy');
+/** Renamed into place, since a session may run a hook during a build. */
+async function put(path, contents) {
+  const draft = `${ROOT}dist/hook.${process.pid}.draft`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, contents);
+  await rename(draft, path);
+}
 
-// Renamed into place, since a session may run a hook during a build.
-const draft = `${OUTPUT}.${process.pid}.draft`;
-await mkdir(dirname(OUTPUT), { recursive: true });
-await writeFile(draft, [source, '\0', script.createCachedData()]);
-await rename(draft, OUTPUT);
+async function bundleHooks() {
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: ['lib/cli/claude-code/hook.ts'],
+    format: 'cjs',
+    external: LATE,
+    banner: { js: `(function (load) { 'use strict'; const module = {}; ${REQUIRE}` },
+    footer: { js: 'return module.exports; })' },
+    plugins: [withoutZod, onlyWhatIsUsed],
+  });
+  const [{ text: source }] = outputFiles;
+  // Every function is compiled now, not at its first call. The flag is put back, as the code is valid only under the same flags.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  await put(HOOKS_FILE, [source, '\0', script.createCachedData()]);
+}
+
+/** The helpers are the whole of Somni, and a prompt waits for one to load. */
+async function bundleHelpers() {
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: ['lib/cli/claude-code/helper.ts'],
+    outdir: HELPERS_FOLDER,
+    format: 'esm',
+    splitting: true,
+    mainFields: ['module', 'main'],
+    external: ['@aws-sdk/*', '@huggingface/tokenizers', 'libsql', 'onnxruntime-node', 'openai', 'undici', 'usearch'],
+    banner: { js: "import { createRequire as __c } from 'node:module'; const require = __c(import.meta.url);" },
+  });
+  for (const { path, contents } of outputFiles) await put(path, contents);
+  const present = outputFiles.map(({ path }) => basename(path));
+  for (const name of await readdir(HELPERS_FOLDER)) {
+    if (!present.includes(name)) await rm(join(HELPERS_FOLDER, name), { force: true });
+  }
+}
+
+await bundleHelpers();
+await bundleHooks();
