@@ -99,6 +99,48 @@ export function warningScenarios(ask: Ask): void {
     expect(w.ran).toEqual(['P2', 'P0']);
   });
 
+  it('stops a call once for a pitfall that was learned, in auto mode', async () => {
+    const replies = ['urgent', 'P1', '', 'urgent', 'P1', '', 'urgent', 'urgent'];
+    const w = await world(inTurn(...replies.map((it) => (it ? { calls: [ticketCall(it)] } : { text: 'Done.' }))));
+    await w.server.ok('PATCH', '/v1/spaces/default', { mode: 'auto' });
+    for (const id of ['one', 'two']) {
+      await ask(w, w.somni.session(id), `${TASK} It is case ${id}.`);
+      await w.dream();
+    }
+
+    await ask(w, w.somni.session('s'), TASK);
+
+    expect(w.ran.slice(4)).toEqual(['urgent']);
+    expect(w.model.prompts.at(-2).last.text).toMatch(/stopped[\s\S]*send it again unchanged[\s\S]*P1/);
+    expect((await w.lines('s')).slice(1, -1)).toEqual([
+      'call ticket urgent',
+      'blocked',
+      'call ticket urgent',
+      'failed',
+    ]);
+  });
+
+  it('keeps both calls when a turn is sent again, and the model uses a call id for another input', async () => {
+    const attempt = (priority) => [{ calls: [{ ...ticketCall(priority), id: 'call_0' }] }, { text: `${priority}.` }];
+    const w = await world(inTurn(...attempt('urgent'), ...attempt('P1')));
+
+    for (const _ of [1, 2]) {
+      await ask(w, w.newClient().session('s'), TASK);
+      await w.stored('s');
+    }
+
+    expect(await w.lines('s')).toEqual([
+      ...MENDED.slice(0, 3),
+      'assistant urgent.',
+      ...MENDED.slice(3, 5),
+      'assistant P1.',
+    ]);
+    expect(await w.pairs('s')).toEqual([
+      ['urgent', true],
+      ['P1', false],
+    ]);
+  });
+
   it('shows a known fix with the error that it mends, once', async () => {
     const w = await world(inTurn({ calls: [ticketCall('urgent')] }));
     await w.rule('advise', 'urgent');

@@ -172,6 +172,49 @@ describe('Strands', () => {
     expect(await w.lines('s')).toEqual(['assistant I cannot help.']);
   });
 
+  it.each([
+    ['nothing', (state) => state],
+    ['an error', (state) => state.auth.state],
+  ])('logs a direct call nowhere when a session function would make %s of its state', async (_, read) => {
+    const w = await world(inTurn());
+    const agent = agentOf(w, { session: ({ invocationState }) => w.somni.session(read(invocationState)) });
+    const as = (user) => ({ invocationState: { id: 's', user, auth: { state: { id: 's', user } } } });
+
+    await agent.invoke('Hello', as('u1'));
+    await agent.tool.ticket.invoke(ticketCall('P2').input);
+    await agent.invoke('Hello', as('u2'));
+
+    expect(w.ran).toEqual(['P2']);
+    for (const user of ['u1', 'u2']) expect(await w.lines('s', { user })).toEqual(['user Hello', 'assistant Done.']);
+    const { items } = await w.server.get('/v1/sessions');
+    expect(items.map(({ user }) => user).toSorted()).toEqual(['u1', 'u2']);
+  });
+
+  it.each([
+    ['one session object', false],
+    ['new processes', true],
+  ])('stores a turn once that is passed again after errors, on %s', async (_, isNew) => {
+    const w = await world(inTurn({ status: 400 }, { status: 400 }));
+    const shared = w.somni.session('s');
+    const send = async (...texts) => {
+      const agent = agentOf(w, { session: isNew ? w.newClient().session('s') : shared });
+      await agent.invoke(texts.map((text) => ({ role: 'user', content: [{ text }] }))).finally(() => w.stored('s'));
+    };
+
+    await expect(send('A')).rejects.toThrow();
+    await expect(send('A', 'B')).rejects.toThrow();
+    await send('A', 'B', 'B');
+
+    expect(await w.lines('s')).toEqual(['user A', 'user B', 'user B', 'assistant Done.']);
+  });
+
+  it('keeps a prompt that new agents are given twice on one session object', async () => {
+    const w = await world(inTurn());
+    const session = w.somni.session('s');
+    for (const _ of [1, 2]) await agentOf(w, { session }).invoke('yes');
+    expect(await w.lines('s')).toEqual(Array(2).fill(['user yes', 'assistant Done.']).flat());
+  });
+
   it('picks a session for each invocation', async () => {
     const w = await world(inTurn());
     const agent = agentOf(w, { session: ({ invocationState }) => w.somni.session(invocationState.chat) });

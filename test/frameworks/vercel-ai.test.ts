@@ -1,7 +1,7 @@
 // Runs as it is against version 6, and again from node-22.test.ts, where these imports give version 7.
 import { createOpenAI } from '@ai-sdk/openai';
 import * as ai from 'ai';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { BlockedCallError, withMemory } from '../../lib/client/vercel-ai/index.js';
 import { type Ask, everyWayScenarios, SYSTEM, warningScenarios } from './common-scenarios.js';
@@ -106,6 +106,51 @@ describe(`AI SDK ${VERSION}`, () => {
       expect(await w.lines('chat')).toEqual([`user ${TASK}`, `call ticket ${priority}`, result, ...end]);
     });
 
+    it('gives no result to an unanswered call whose id is used again', async () => {
+      const w = await world(inTurn(...['P2', 'urgent'].map((it) => ({ calls: [{ ...ticketCall(it), id: 'c' }] }))));
+      await route(w, [typed(TASK)], { ticket: { execute: undefined } });
+      await route(w, [typed(TASK)]);
+      expect(await w.pairs('chat')).toEqual([['urgent', true]]);
+    });
+
+    it('keeps the success of a call that failed when the turn was first sent', async () => {
+      const calls = [{ ...ticketCall('urgent'), id: 'c' }];
+      const w = await world(inTurn({ calls }, { text: 'Done.' }, { calls }));
+      await route(w, [typed(TASK)]);
+      await route(w, [typed(TASK)], { ticket: { execute: () => 'Opened.' } });
+      expect((await w.lines('chat')).slice(1)).toEqual([
+        'call ticket urgent',
+        'failed',
+        'assistant Done.',
+        'result Opened.',
+      ]);
+    });
+
+    it('stores a call once that comes back as history with its input in another form', async () => {
+      const w = await world(
+        inTurn({ calls: [ticketCall('P2'), ticketCall('urgent'), { tool: 'ticket', input: 'P3' }] }),
+      );
+      const ticket = { inputSchema: ticketInput.transform((input) => ({ ...input, due: new Date(0) })) };
+      const history = JSON.parse(JSON.stringify(await route(w, [typed(TASK)], { ticket })));
+      const before = await w.lines('chat');
+      const part = toolPartOf(history);
+      part.input = Object.fromEntries(Object.entries(part.input).reverse());
+
+      await route(w, [...history, typed('Thanks')], { ticket });
+
+      expect(before).toHaveLength(8);
+      expect(await w.lines('chat')).toEqual([...before, 'user Thanks', 'assistant Done.']);
+    });
+
+    it('without logHistory does not store an erased turn again', async () => {
+      const w = await world(inTurn());
+      const options = { logHistory: false };
+      const history = await route(w, [typed(TASK)], { options });
+      await w.server.ok('DELETE', '/v1/sessions/chat');
+      await route(w, [...history, typed('Thanks')], { options });
+      expect(await w.lines('chat')).toEqual(['user Thanks', 'assistant Done.']);
+    });
+
     it("logs the result of a browser's tool, and shows what is known about it", async () => {
       const w = await world(inTurn({ calls: [ticketCall('urgent')] }));
       await w.rule('advise', 'urgent');
@@ -118,6 +163,54 @@ describe(`AI SDK ${VERSION}`, () => {
       expect(w.model.prompts[1].last.text).toMatch(/^Refused\.[\s\S]*Use P1/);
       expect(await w.lines('chat')).toEqual([`user ${TASK}`, 'call ticket urgent', 'failed', 'assistant Done.']);
     });
+  });
+
+  const RETRIEVED = 'I prefer the refund policy in French.';
+  const changedInPlace = (call) => {
+    call.messages[0].content = `${RETRIEVED} ${TASK}`;
+    return call;
+  };
+  it.each([
+    [
+      'prepareCall adds to the prompt',
+      { prepareCall: ({ messages, ...call }) => ({ ...call, prompt: RETRIEVED + TASK }) },
+    ],
+    [
+      'prepareCall adds a message',
+      { prepareCall: (call) => ({ ...call, messages: [...call.messages, user(RETRIEVED)] }) },
+    ],
+    ['prepareCall changes a message in place', { prepareCall: changedInPlace }],
+    ['prepareStep adds a message', { prepareStep: ({ messages }) => ({ messages: [...messages, user(RETRIEVED)] }) }],
+  ])('logs and recalls for what the caller passed when %s', async (_, hooks) => {
+    const w = await world(inTurn({ calls: [ticketCall('P2')] }));
+    const session = w.somni.session('s');
+    const recall = vi.spyOn(session, 'recall');
+    await w.server.post('/v1/notes', { text: 'An urgent ticket about checkout goes to the payments team.' });
+    const { ToolLoopAgent } = withMemory(ai, session);
+
+    await new ToolLoopAgent({ ...settings(w), ...hooks }).generate({ messages: [user(TASK)] });
+
+    expect(w.model.prompts.map(({ text }) => text.includes(RETRIEVED) && text.includes('payments'))).toEqual([
+      true,
+      true,
+    ]);
+    expect(recall.mock.calls).toMatchObject([[TASK, { recent: [] }]]);
+    expect(await w.lines('s')).toEqual([`user ${TASK}`, 'call ticket P2', 'result Opened.', 'assistant Done.']);
+  });
+
+  it('logs the result of an approved call after prepareCall has added to the prompt', async () => {
+    const w = await world(inTurn({ calls: [ticketCall('P2')] }));
+    const agent = new (withMemory(ai, w.somni.session('s')).ToolLoopAgent)({
+      ...settings(w, { needsApproval: true }),
+      prepareCall: (call) => ({ ...call, messages: [user(RETRIEVED), ...call.messages] }),
+    });
+    const first = await agent.generate({ messages: [user(TASK)] });
+    const { approvalId } = first.content.find(({ type }) => type === 'tool-approval-request');
+    const approval = { role: 'tool', content: [{ type: 'tool-approval-response', approvalId, approved: true }] };
+
+    await agent.generate({ messages: [user(TASK), ...(await responseOf(first)), approval] });
+
+    expect(await w.lines('s')).toEqual([`user ${TASK}`, 'call ticket P2', 'result Opened.', 'assistant Done.']);
   });
 
   it('keeps a prompt that is given twice', async () => {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { Somni } from '../../lib/client/index.js';
+import { Replay } from '../../lib/memory/dream/replay.js';
 import { agentModel, type Prompt, type Reply } from '../services/agent-model.js';
 import { testSomni } from '../support/test-somni.js';
 
@@ -64,6 +65,12 @@ export async function world(script: (prompt: Prompt) => Reply, clientOptions = {
     stored,
     /** A session's events, one short line each. */
     lines: async (id: string, query = {}) => (await stored(id, query)).map(lineOf),
+    /** Each call that ran as a dream pairs it with a result: its priority, and whether it failed. */
+    pairs: async (id: string) =>
+      new Replay({ head: {}, events: await stored(id) }).calls.map((call) => [
+        call.request.input.priority,
+        call.failed,
+      ]),
     dream: () => flush().then(() => server.dream()),
     /** The priorities that the tool ran with. */
     ran,

@@ -1,8 +1,9 @@
 import { EarlierCalls } from '../earlier-calls.js';
-import { clip, toJson } from '../json.js';
+import { clip } from '../json.js';
 import type { Session } from '../session.js';
 import type { Warning } from '../types/context.js';
 import { renderWarnings } from '../warnings.js';
+import { inKeyOrder } from './identity.js';
 import type { MemoryOptions } from './options.js';
 import { type Call, type FinishedCall, looksFailed, STOPPED } from './results.js';
 
@@ -96,13 +97,4 @@ export class Advisor {
 function wasStopped(call: Call, history: readonly FinishedCall[]): boolean {
   const stopped = history.filter(({ tool, result }) => tool === call.tool && result.text === STOPPED);
   return stopped.some(({ input }) => inKeyOrder(input) === inKeyOrder(call.input));
-}
-
-/** A model may write an object's keys in another order, and a database may store them so. */
-function inKeyOrder(input: unknown): string {
-  const sorted = (_key: string, value: unknown): unknown =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
-  return JSON.stringify(JSON.parse(toJson(input), sorted));
 }

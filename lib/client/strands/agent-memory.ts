@@ -8,6 +8,7 @@ import {
   type InvocationState,
   type InvokeModelContext,
   type LocalAgent,
+  type Message,
   type MessageAddedEvent,
   type MiddlewareNextOf,
   type ModelMessageEvent,
@@ -19,6 +20,7 @@ import { Advisor, type Verdict } from '../agents/advisor.js';
 import { type MemoryOptions, type SessionSource, sessionOf } from '../agents/options.js';
 import type { Session } from '../index.js';
 import { callOf, finishedCalls, isUserTurn, resultsOf, textOf } from './blocks.js';
+import { InputIds } from './input-ids.js';
 import { MessageLog } from './message-log.js';
 import { Overlay } from './overlay.js';
 
@@ -32,6 +34,7 @@ interface Invocation {
   readonly invocationState: InvocationState;
   readonly advisor: Advisor;
   readonly overlay: Overlay;
+  readonly inputIds: InputIds;
   takesInput: boolean;
   hasRecalled: boolean;
   /** The tracking id of the last message whose results were remarked on. A model call may be tried again. */
@@ -56,6 +59,9 @@ export class AgentMemory {
   begin({ agent, invocationState }: InvocationContext): void {
     const isResumed = this.invocation?.invocationState === invocationState;
     if (isResumed) return;
+    // One whose stream was abandoned has not ended, and what it holds belongs to its own session.
+    this.write();
+    this.invocation = undefined;
     const session = sessionOf(this.source, { agent, invocationState });
     const advisor = new Advisor(session, this.options);
     this.invocation = {
@@ -63,6 +69,7 @@ export class AgentMemory {
       invocationState,
       advisor,
       overlay: new Overlay(),
+      inputIds: new InputIds(session, agent.messages),
       takesInput: true,
       hasRecalled: false,
     };
@@ -79,10 +86,14 @@ export class AgentMemory {
   }
 
   messageAdded({ agent, invocationState, message }: MessageAddedEvent): void {
+    const { invocation } = this;
+    if (invocation?.invocationState !== invocationState) {
+      this.addedOutsideInvocation(message);
+      return;
+    }
     if (agent.cancelSignal.aborted) for (const { toolUseId } of resultsOf(message)) this.log.refused.add(toolUseId);
-    this.log.added(message, this.invocation?.takesInput ?? false);
-    // The application called a tool itself.
-    if (!this.invocation) this.log.writeTo(sessionOf(this.source, { agent, invocationState }));
+    if (invocation.takesInput) invocation.inputIds.add(message);
+    this.log.added(message, invocation.takesInput);
   }
 
   modelAnswered({ message }: ModelMessageEvent): void {
@@ -99,7 +110,7 @@ export class AgentMemory {
   }
 
   write(): void {
-    if (this.invocation) this.log.writeTo(this.invocation.session);
+    if (this.invocation) this.log.writeTo(this.invocation.session, this.invocation.inputIds);
   }
 
   async addTo(request: InvokeModelContext): Promise<InvokeModelContext> {
@@ -129,6 +140,16 @@ export class AgentMemory {
     this.log.executed(call, startedAt);
     this.invocation?.advisor.ran(call);
     return executed;
+  }
+
+  /**
+   * The application called a tool itself. Such a call has no invocation state to pick a session by, and may be for
+   * another user than the last invocation was, so only a fixed session gets it.
+   */
+  private addedOutsideInvocation(message: Message): void {
+    if (typeof this.source === 'function') return;
+    this.log.added(message, false);
+    this.log.writeTo(this.source);
   }
 
   private async recall(invocation: Invocation, { agent }: InvokeModelContext): Promise<void> {

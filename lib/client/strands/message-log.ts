@@ -3,6 +3,7 @@ import type { MemoryOptions } from '../agents/options.js';
 import { type Call, REREAD_ID } from '../agents/results.js';
 import type { LogEvent, Session } from '../index.js';
 import { callOf, isUserTurn, outcomeOf } from './blocks.js';
+import type { InputIds } from './input-ids.js';
 
 interface Added {
   readonly message: Message;
@@ -10,8 +11,8 @@ interface Added {
 }
 
 /**
- * Logs each message as it is added, under its tracking id. The agent's list of messages is never read for this, so
- * it does not matter what a conversation manager drops or summarizes, or what a session manager restores.
+ * Logs each message as it is added, under its tracking id or its id as input. The agent's list of messages is never
+ * logged, so it does not matter what a conversation manager drops or summarizes, or what a session manager restores.
  */
 export class MessageLog {
   /** The ids of calls that a hook or a person kept from running. */
@@ -47,17 +48,18 @@ export class MessageLog {
     if (last?.role === 'user') this.held.pop();
   }
 
-  writeTo(session: Session): void {
+  writeTo(session: Session, inputIds?: InputIds): void {
     for (const added of withoutHistory(this.held.splice(0))) {
       const { trackingId, content, metadata } = added.message;
       const durationMs = this.answers.get(trackingId);
+      const id = inputIds?.of(added.message) ?? trackingId;
       const events = content.flatMap((block, index): LogEvent[] => {
         const event = this.eventOf(block, added);
-        return event ? [{ id: `${REREAD_ID}${trackingId}-${index}`, ...event }] : [];
+        return event ? [{ id: `${REREAD_ID}${id}-${index}`, ...event }] : [];
       });
       if (events[0]) events[0] = { tokens: metadata?.usage?.totalTokens, durationMs, ...events[0] };
       session.record(...events);
-      this.answers.delete(trackingId);
+      if (this.answers.delete(trackingId)) inputIds?.answered();
     }
   }
 

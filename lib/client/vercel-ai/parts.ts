@@ -1,8 +1,15 @@
 import { jsonText } from '../agents/results.js';
-import type { Message, Part, ResultPart, ToolOutput } from './sdk.js';
+import type { CallOptions, Message, Part, ResultPart, ToolOutput } from './sdk.js';
 
 export function partsOf({ content }: Message): readonly Part[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+}
+
+/** A copy, which stays as it is when the call's own messages are changed in place. */
+export function promptOf({ prompt, messages }: CallOptions): Message[] {
+  const given = prompt ?? messages ?? [];
+  if (typeof given === 'string') return [{ role: 'user', content: given }];
+  return given.map((message) => ({ ...message, content: partsOf(message).map((part) => ({ ...part })) }));
 }
 
 export function resultsOf(message: Message): ResultPart[] {

@@ -3,8 +3,8 @@ import type { Call, FinishedCall } from '../agents/results.js';
 import type { Session } from '../index.js';
 import { guardedTools } from './guarded-tools.js';
 import { Overlay } from './overlay.js';
-import { partsOf, resultsOf, textOf, unansweredFrom } from './parts.js';
-import type { CallOptions, CallPart, Message, Step, StepStart, ToolEvent } from './sdk.js';
+import { partsOf, promptOf, resultsOf, textOf, unansweredFrom } from './parts.js';
+import type { AgentSettings, CallOptions, CallPart, Message, Step, StepStart, ToolEvent } from './sdk.js';
 import { StepLog } from './step-log.js';
 import { outcomeOf } from './transcript.js';
 import type { WithMemoryOptions } from './with-memory.js';
@@ -20,11 +20,22 @@ export class Run {
   private readonly interjections = new WeakSet<Message>();
   private finished: readonly FinishedCall[] = [];
   private begun = false;
+  /** What the caller passed, and how many messages an agent's `prepareCall` made of it. */
+  private rewritten: { readonly passed: readonly Message[]; readonly count: number } | undefined;
 
   constructor(session: Session, options: WithMemoryOptions, call: CallOptions) {
     this.advisor = new Advisor(session, options);
     this.log = new StepLog(session, options, typeof call.prompt !== 'string');
     this.abortSignal = call.abortSignal;
+  }
+
+  /** What `prepareCall` adds, such as retrieved documents, is not the user's word, so the prompt before it counts. */
+  async preparedBy(prepareCall: AgentSettings['prepareCall'], call: CallOptions): Promise<CallOptions> {
+    if (!prepareCall) return this.prepared(call);
+    const passed = promptOf(call);
+    const theirs = (await prepareCall(call)) ?? call;
+    this.rewritten = { passed, count: promptOf(theirs).length };
+    return this.prepared(theirs);
   }
 
   /** The caller's options, with memory. */
@@ -70,12 +81,14 @@ export class Run {
   private async beforeStep({ messages, experimental_steeringMessages: steering = [] }: StepStart): Promise<void> {
     const isFirst = !this.begun;
     this.begun = true;
-    if (isFirst) this.log.history(messages);
+    // The SDK may have added to the prompt: the results of approved calls, or what the user has said since.
+    const said = this.rewritten ? [...this.rewritten.passed, ...messages.slice(this.rewritten.count)] : messages;
+    if (isFirst) this.log.history(said);
     for (const message of steering) {
       if (!isFirst && !this.interjections.has(message)) this.log.interjection(message);
       this.interjections.add(message);
     }
-    const opening = messages.filter((message) => !this.interjections.has(message));
+    const opening = said.filter((message) => !this.interjections.has(message));
     await Promise.all([isFirst && this.recall(opening), this.remarkOnResults(messages)]);
   }
 

@@ -60,6 +60,7 @@ type StepSettings = { readonly messages?: readonly Message[] } | undefined;
 
 export interface CallOptions {
   readonly prompt?: string | readonly Message[];
+  readonly messages?: readonly Message[];
   readonly tools?: Readonly<Record<string, Tool>>;
   readonly abortSignal?: AbortSignal;
   readonly prepareStep?: (start: StepStart) => StepSettings | PromiseLike<StepSettings>;

@@ -1,4 +1,4 @@
-import type { Session } from '../index.js';
+import type { LogEvent, Session } from '../index.js';
 import { unansweredFrom } from './parts.js';
 import type { Message, Step } from './sdk.js';
 import { type Entry, Transcript } from './transcript.js';
@@ -86,10 +86,10 @@ export class StepLog {
     this.executions.clear();
   }
 
-  private completed(entry: Entry): Entry {
+  private completed({ toolCallId = '', ...entry }: Entry): LogEvent {
     if (entry.type === 'user' && this.options.subagent) return { ...entry, type: 'system' };
     if (entry.type !== 'tool_result' || entry.blocked) return entry;
-    const { startedAt = 0, endedAt, aborted } = this.executions.get(entry.call) ?? {};
+    const { startedAt = 0, endedAt, aborted } = this.executions.get(toolCallId) ?? {};
     if (endedAt === undefined) return entry;
     // The error of a call that its caller gave up on says nothing about the call.
     const cutShort = aborted && entry.error && { error: undefined, blocked: true };

@@ -1,9 +1,20 @@
+import { hash, inKeyOrder } from '../agents/identity.js';
 import { REREAD_ID, type ResultFields, resultFields } from '../agents/results.js';
 import type { LogEvent } from '../index.js';
 import { outputText, partsOf, textOf } from './parts.js';
-import type { Message, Part, ResultPart } from './sdk.js';
+import type { CallPart, Message, Part, ResultPart } from './sdk.js';
 
-export type Entry = LogEvent & { readonly id: string };
+/** A result has `toolCallId`, the provider's id of its call, which is not for the log. */
+export type Entry = LogEvent & { readonly id: string; readonly toolCallId?: string };
+
+interface OpenCall {
+  readonly part: CallPart;
+  readonly id: string;
+  readonly call: string;
+}
+
+/** Leaves room in a call's id for what makes it unique. */
+const LONGEST_PROVIDER_ID = 64;
 
 /**
  * Turns a conversation's messages into events, in order. The SDK's messages have no ids, so an event's id is made from
@@ -12,13 +23,17 @@ export type Entry = LogEvent & { readonly id: string };
  */
 export class Transcript {
   private readonly counts = new Map<string, number>();
-  private readonly callIds = new Map<string, string>();
+  /** The calls that have no result yet. */
+  private open: OpenCall[] = [];
   private asked = '';
   private answered = '';
 
   read(message: Message): Entry[] {
     if (message.role === 'system') return [];
     if (message.role === 'user') return this.userTurn(textOf(partsOf(message)).trim());
+    // A call that was never answered must not take the result of a later one with its id.
+    const calls = partsOf(message).filter((part) => part.type === 'tool-call');
+    this.open = this.open.filter(({ part }) => !calls.some((call) => isSameCall(call, part)));
     return joined(partsOf(message)).flatMap((part) => this.entriesOf(part));
   }
 
@@ -39,20 +54,34 @@ export class Transcript {
         if (type === 'assistant') this.answered = text;
         return [{ id: this.nextId([type, this.asked, text]), type, text }];
       }
-      case 'tool-call': {
-        const id = this.nextId(['call', this.asked, part.toolCallId, part.toolName]);
-        this.callIds.set(part.toolCallId, id);
-        return [{ id, type: 'tool_call', call: part.toolCallId, tool: part.toolName, input: part.input ?? {} }];
-      }
-      case 'tool-result': {
-        const callId = this.callIds.get(part.toolCallId);
-        return callId
-          ? [{ id: `${callId}-result`, type: 'tool_result', call: part.toolCallId, ...outcomeOf(part) }]
-          : [];
-      }
+      case 'tool-call':
+        return [this.call(part)];
+      case 'tool-result':
+        return this.result(part);
       default:
         return [];
     }
+  }
+
+  /** Some providers number calls from 0 in each answer, so their id neither names an event nor pairs it with a result. */
+  private call(part: CallPart): Entry {
+    const { toolCallId, toolName, input } = part;
+    // Input that is not JSON is `{}` in a step's messages, and its raw text in a browser's history.
+    const fields = inKeyOrder(typeof input === 'object' && input ? input : {});
+    const id = this.nextId(['call', this.asked, toolCallId, toolName, fields]);
+    const call = `${toolCallId.slice(0, LONGEST_PROVIDER_ID)}~${id.slice(REREAD_ID.length)}`;
+    this.open.push({ part, id, call });
+    return { id, type: 'tool_call', call, tool: toolName, input: input ?? {} };
+  }
+
+  private result(part: ResultPart): Entry[] {
+    const answered = this.open.find((open) => isSameCall(open.part, part));
+    if (!answered) return [];
+    this.open = this.open.filter((open) => open !== answered);
+    const outcome = outcomeOf(part);
+    // A result's text may differ when it comes back as history. Whether it failed does not.
+    const id = `${answered.id}-${outcome.error || outcome.blocked ? 'failure' : 'result'}`;
+    return [{ id, type: 'tool_result', call: answered.call, toolCallId: part.toolCallId, ...outcome }];
   }
 
   private nextId(identity: readonly string[]): string {
@@ -68,6 +97,10 @@ export function outcomeOf({ output }: ResultPart): ResultFields {
   return resultFields(outputText(output), { failed, refused: output.type === 'execution-denied' });
 }
 
+function isSameCall(call: CallPart, other: CallPart | ResultPart): boolean {
+  return call.toolCallId === other.toolCallId && call.toolName === other.toolName;
+}
+
 /** A provider may split one answer into many parts, which an application then stores as one. */
 function joined(parts: readonly Part[]): Part[] {
   const whole: Part[] = [];
@@ -78,18 +111,4 @@ function joined(parts: readonly Part[]): Part[] {
     else whole.push(part);
   }
   return whole;
-}
-
-/** Two 32-bit multiplicative hashes. It need only tell one session's events apart, at once, in any runtime. */
-function hash(identity: readonly string[]): string {
-  const text = JSON.stringify(identity);
-  const lanes = [0x01000193, 0x5bd1e995].map((multiplier) => {
-    let state = text.length;
-    for (let index = 0; index < text.length; index++) {
-      state = Math.imul(state ^ text.charCodeAt(index), multiplier);
-      state ^= state >>> 15;
-    }
-    return (state >>> 0).toString(16).padStart(8, '0');
-  });
-  return lanes.join('');
 }

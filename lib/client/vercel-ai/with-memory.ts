@@ -58,7 +58,7 @@ function agentWithMemory(Agent: AgentClass, begin: (call: CallOptions) => Run): 
       const run = begin(call);
       const agent = new Agent({
         ...this.#settings,
-        prepareCall: async (merged) => run.prepared((await this.#settings.prepareCall?.(merged)) ?? merged),
+        prepareCall: (merged) => run.preparedBy(this.#settings.prepareCall?.bind(this.#settings), merged),
       });
       // An agent puts some of its call's callbacks in the place of those that `prepareCall` gives.
       return agent[method](run.observed(call));
