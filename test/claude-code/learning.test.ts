@@ -68,6 +68,27 @@ describe('what coding sessions teach', () => {
     expect(warning?.fix).not.toContain('zone');
   });
 
+  it.each([
+    ['npm test', 'npm error Missing script: "test"', 'npm run test:unit', 'test:unit'],
+    ['npm run test', 'npm error Missing script: "test"', 'npm run test:unit', 'test:unit'],
+    ['pytest tests/', 'bash: pytest: command not found', 'uv run pytest tests/', 'uv run pytest'],
+    ['cd web && tsc', 'bash: tsc: command not found', 'cd web && npx tsc', 'npx tsc'],
+  ])('learns a correction of `%s` that keeps the wrong name in it', async (wrong, error, right, fix) => {
+    const somni = await learnFrom([bash(wrong, 'Check', error, 1), bash(right, 'Check again', 'Done')]);
+    expect(await somni.check('Bash', { command: wrong })).toMatchObject([
+      { fix: expect.stringContaining(`\`${fix}\``) },
+    ]);
+    for (const command of [right, 'ls test']) expect(await somni.check('Bash', { command })).toEqual([]);
+  });
+
+  it('does not take installing a program for a way to run it', async () => {
+    const somni = await learnFrom([
+      bash('jq', 'Try', 'bash: jq: command not found', 127),
+      bash('brew install jq', 'Get it', 'Done'),
+    ]);
+    expect(JSON.stringify((await somni.notes()).map(({ text }) => text))).not.toContain('use `brew');
+  });
+
   it('takes no lesson from how the agent described a call', async () => {
     const refused = "fatal: unable to access 'origin': Connection reset by peer";
     const flaky = [

@@ -53,7 +53,13 @@ export function nameRule(holding: Holding<NamedFailure>, history: ToolHistory): 
   const byPlace = exists ? placeRule(holding, base, everUsed.succeeded, history) : undefined;
   if (trial.succeeded.length === 0) return byPlace ?? always;
 
-  const rules = role.as === 'value' ? [] : [byPlace, ...phraseRules(holding, base, trial.succeeded)].filter(isDefined);
+  // `test:unit` is another name than `test`.
+  const asStem = `${blame.name}:`;
+  const unlessStem = trial.succeeded.every((success) => success.hasPhrase(asStem))
+    ? { when: [...always.when, { field: base.field, lacks: asStem }] }
+    : undefined;
+  const rules =
+    role.as === 'value' ? [] : [unlessStem, byPlace, ...phraseRules(holding, base, trial.succeeded)].filter(isDefined);
   const caught = (rule: NameRule): number => tryRule(rule, failures).failed.length;
   const holds = (rule: NameRule): boolean => isPrecise(tryRule(rule, [...trial.failed, ...trial.succeeded]));
   const best = maxBy(rules.filter(holds), caught);

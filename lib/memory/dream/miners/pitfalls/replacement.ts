@@ -8,6 +8,8 @@ import { isPath } from './role.js';
 
 const MAX_REPLACEMENT = 60;
 const EARLIER_CALLS = 20;
+/** What runs a program that is not on the path. Other words before its name, as in `brew install`, only speak of it. */
+const RUNNER = /^(?:[\w./-]+ (?:run|exec|dlx|-m)|npx|bunx|uvx|pnpm|yarn)$/;
 
 export interface Replacement {
   readonly name: string;
@@ -44,7 +46,7 @@ function replacementsIn({ name, field }: Blame, after: Tokens): Replacement[] {
     const end = start + phrase.length;
     const touching = edits.filter(({ from }) => from[0] < end && from[1] > start);
     const [first, last] = [touching[0], touching.at(-1)];
-    if (!first || !last) return [];
+    if (!first || !last) return lengthened(field.tokens, after, edits, [start, end]);
     if (first.from[0] < start || last.from[1] > end) return lookalikesIn(name, after, touching);
     const place = [first.to[0] - (first.from[0] - start), last.to[1] + (end - last.from[1])] as const;
     const text = withoutQualifier(oneLine(textIn(after, place)), after);
@@ -53,6 +55,18 @@ function replacementsIn({ name, field }: Blame, after: Tokens): Replacement[] {
     if (resembles(name, text)) return [{ name: text, grounds: 'lookalike' }];
     return [{ name: text, grounds: touching.length === edits.length ? 'only-change' : 'same-place' }];
   });
+}
+
+/** The name stayed and gained a suffix, as in `test:unit`; or it is a program, and gained a runner, as in `uv run pytest`. */
+function lengthened(before: Tokens, after: Tokens, edits: readonly Edit[], [start, end]: Edit['from']): Replacement[] {
+  const insertedAt = (at: number): Edit['to'] | undefined =>
+    edits.find(({ from }) => from[0] === at && from[1] === at)?.to;
+  const name = textIn(before, [start, end]);
+  const [suffix, prefix] = [insertedAt(end), insertedAt(start)];
+  const longer = suffix && /^(?::[\w-]+)+/.exec(textIn(after, suffix))?.[0];
+  if (longer) return [{ name: name + longer, grounds: 'lookalike' }];
+  const runner = prefix && before.isCommand(start, end - start) ? oneLine(textIn(after, prefix)) : '';
+  return RUNNER.test(runner) ? [{ name: `${runner} ${name}`, grounds: 'lookalike' }] : [];
 }
 
 /** More than the name changed here, so only its looks can tell which new word took its place. */
