@@ -8,12 +8,20 @@ const LINGER_MS = 200;
 /** A second Ctrl-C stops at once. But npm passes on the first, which then arrives twice. */
 const ECHO_MS = 1000;
 
+const LAST_WORK_MS = 5000;
+
 const stopper = new AbortController();
+let lastWork: (() => Promise<void>) | undefined;
 
 /** Aborts at the first Ctrl-C or SIGTERM. */
 export const interruption: AbortSignal = stopper.signal;
 
 export const interrupted = new Promise<void>((resolve) => interruption.addEventListener('abort', () => resolve()));
+
+/** Lets one piece of work run, briefly, between the signal and the `interruption` that would stop its requests. */
+export function beforeInterruption(work: () => Promise<void>): void {
+  lastWork = work;
+}
 
 /** Stops waiting for work that cannot itself be stopped. */
 export async function unlessInterrupted(work: Promise<unknown> | undefined): Promise<void> {
@@ -25,9 +33,16 @@ export async function unlessInterrupted(work: Promise<unknown> | undefined): Pro
 export async function runProcess(work: () => Promise<void>): Promise<void> {
   let firstSignalAt: number | undefined;
   const onSignal = (): void => {
-    firstSignalAt ??= performance.now();
-    if (performance.now() - firstSignalAt > ECHO_MS) process.exit(EXIT.interrupted);
-    stopper.abort();
+    if (firstSignalAt !== undefined) {
+      if (performance.now() - firstSignalAt > ECHO_MS) process.exit(EXIT.interrupted);
+      return;
+    }
+    firstSignalAt = performance.now();
+    if (!lastWork) return void stopper.abort();
+    setTimeout(() => stopper.abort(), LAST_WORK_MS).unref();
+    lastWork()
+      .catch((error: unknown) => say(`somni: ${messageOf(error)}`))
+      .finally(() => stopper.abort());
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
   process.stderr.on('error', () => undefined);

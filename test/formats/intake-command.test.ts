@@ -6,6 +6,7 @@ import { textsOf } from '../capture/fixtures.js';
 import { jsonLines, pretty } from '../cli/logs.js';
 import { mockServer, testCli } from '../support/run-cli.js';
 import { testSomni } from '../support/test-somni.js';
+import { assistant, completion, pair, user } from './chat-fixtures.js';
 import { CHAT, transcript } from './intake-fixtures.js';
 
 /** The command, and a real Somni behind a server that notes what it is sent and can be told to hang up. */
@@ -112,4 +113,70 @@ it('--watch follows growing, new, rotated and truncated files, through an outage
   expect(await textsOf(somni, 't')).toEqual(lines.slice(0, 9).map((line) => JSON.parse(line).message.content[0].text));
   expect(await watch.stop('SIGINT')).toMatchObject({ code: 0, stderr: expect.stringContaining('Stopped watching') });
   expect(watch.output.stderr).not.toContain('cut off');
+});
+
+/** Each stored session's user and number of events. */
+async function ownersIn(somni) {
+  return (await somni.get('/v1/sessions')).items.map(({ user, eventCount }) => `${user} ${eventCount}`).sort();
+}
+
+it("carries a session's user across files, and reports messages that get none", async () => {
+  const { somni, cli, path } = await withServer();
+  writeFileSync(path('a.jsonl'), jsonLines({ session_id: 'X', ...assistant('Welcome') }));
+  writeFileSync(path('chat.jsonl.1'), jsonLines({ session_id: 'X', user_id: 'al', ...user('Plan my dinner') }));
+  writeFileSync(path('chat.jsonl'), jsonLines({ session_id: 'X', ...assistant('Pasta') }));
+  writeFileSync(path('users.json'), pretty([{ name: 'al', role: 'user' }]));
+  expect(await cli.run(['ingest', 'logs'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('users.json: holds no conversation'),
+  });
+  expect(await ownersIn(somni)).toEqual(['al 3']);
+  expect((await somni.get('/v1/sessions/X', { user: 'al' })).events.map(({ text }) => text)).toEqual([
+    'Welcome',
+    'Plan my dinner',
+    'Pasta',
+  ]);
+
+  writeFileSync(path('z.jsonl'), jsonLines({ session_id: 'Y', ...assistant('Your balance is 5000') }));
+  expect(await cli.run(['ingest', 'logs'])).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/z.jsonl:1: .*name no user/),
+  });
+  expect(await ownersIn(somni)).toEqual(['al 3']);
+});
+
+it('--watch holds back what has no user or session yet, and loses none of it', async () => {
+  const { somni, cli, path } = await withServer();
+  const request = (name, text) => ({ model: 'm', user: name, messages: [user(text)] });
+  const files = {
+    loose: [{ user_id: 'al', ...user('Plan my dinner') }, assistant('Pasta')],
+    apart: [request('bo', 'Plan my budget'), completion(assistant('Save'))],
+    hi: [
+      pair([user('hi')], 'Hello!', { user: 'cy' }),
+      pair([user('hi'), assistant('Hello!'), user('Book a flight')], 'Booked', { user: 'cy' }),
+    ],
+    greeting: [
+      { session_id: 'L', ...assistant('Welcome back') },
+      { session_id: 'L', user_id: 'di', ...user('Pay my rent') },
+    ],
+    truncated: [request('ed', 'Where is my cat?')],
+    unanswered: [request('fay', 'Where is my dog?')],
+    ownerless: [{ session_id: 'N', ...assistant('Your balance is 5000') }],
+  };
+  for (const [name, [first]] of Object.entries(files)) writeFileSync(path(`${name}.jsonl`), jsonLines(first));
+  const watch = cli.start(['ingest', '--watch', 'logs']);
+  await watch.waitFor('stderr', /Watching logs/);
+  expect(watch.output.stderr).toContain('loose.jsonl: 1 event held back');
+  expect(await ownersIn(somni)).toEqual([]);
+
+  for (const [name, [, next]] of Object.entries(files))
+    if (next) appendFileSync(path(`${name}.jsonl`), jsonLines(next));
+  writeFileSync(path('truncated.jsonl'), '');
+  const settled = ['al 2', 'bo 2', 'cy 4', 'di 2', 'ed 1'];
+  await expect.poll(() => ownersIn(somni), { timeout: 50_000 }).toEqual(settled);
+  expect(await watch.stop('SIGINT')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/ownerless.jsonl:1: .*name no user/),
+  });
+  expect(await ownersIn(somni)).toEqual([...settled, 'fay 1']);
 });

@@ -69,7 +69,10 @@ describe('a value that is written another way', () => {
 
   it('still marks a failed call', () => {
     const part = { type: 'tool-result', toolCallId: 'c1', output: { type: 'ERROR-TEXT', value: 'Closed' } };
-    expect(readValues([CHAT[1], message('tool', [part])]).events[1]).toMatchObject({ text: 'Closed', error: true });
+    expect(readValues([CHAT[0], CHAT[1], message('tool', [part])]).events[2]).toMatchObject({
+      text: 'Closed',
+      error: true,
+    });
   });
 });
 

@@ -3,6 +3,7 @@ import { receiptSchema } from '../../memory/capture/capture.js';
 import { Conversion } from '../../memory/capture/intake/conversion.js';
 import type { Finding } from '../../memory/capture/intake/finding.js';
 import { isUnfinishedLine, listLeftOut, UNFINISHED_LINE } from '../../memory/capture/intake/left-out.js';
+import { Owners } from '../../memory/capture/intake/owners.js';
 import { FORMAT_NAMES, OWN_FORMAT } from '../../memory/capture/intake/recognise.js';
 import { logSchema } from '../../memory/capture/log.js';
 import { SomniError } from '../../memory/errors.js';
@@ -68,7 +69,8 @@ export function logRoutes(api: Api, options: ApiOptions): void {
     if (!KNOWN_ENCODING.test(context.req.header('content-encoding') ?? '')) {
       throw new SomniError('invalid_request', 'Content-Encoding: only gzip is read');
     }
-    const conversion = new Conversion(query.format, query.session);
+    const owners = new Owners((query.user ?? context.var.caller.user) !== undefined);
+    const conversion = new Conversion(query.format, query.session, { owners });
     const findings = withoutUnfinishedLine(await readBody(await context.req.arrayBuffer(), conversion), conversion);
     if (findings.length === 0) throw noConversation(conversion);
     if (conversion.format === OWN_FORMAT) refuseIdleUser(query.user, findings);

@@ -25,8 +25,18 @@ const STRANDS_PATHS = [
   /\/([^/]{1,200})\/scopes\/agent\/[^/]+\/snapshots\/.+\.json$/,
 ];
 
-/** Puts `9.json` before `10.json`, as events without times keep the order of their files. */
-export const compareNames = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+const ROTATED = /^(.*\.(?:json|jsonl|ndjson))(?:\.(\d{1,3})|[.-](\d[\d_-]*))?(?:\.gz)?$/i;
+
+/**
+ * Oldest first, as events without times keep the order of their files: `9.json` before `10.json`, and `a.jsonl.2`
+ * before `a.jsonl.1` before `a.jsonl`.
+ */
+export function compareNames(a: string, b: string): number {
+  const compare = (first: string, second: string): number => first.localeCompare(second, 'en', { numeric: true });
+  const [, stemA = a, turnsA = 0, dateA = 'now'] = ROTATED.exec(a) ?? [];
+  const [, stemB = b, turnsB = 0, dateB = 'now'] = ROTATED.exec(b) ?? [];
+  return compare(stemA, stemB) || Number(turnsB) - Number(turnsA) || compare(dateA, dateB) || compare(a, b);
+}
 
 export interface Source {
   readonly name: string;

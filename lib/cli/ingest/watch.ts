@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNFINISHED_LINE } from '../../memory/capture/intake/left-out.js';
+import { Owners } from '../../memory/capture/intake/owners.js';
 import { Refusal } from '../api-client.js';
 import type { Connection } from '../connect.js';
 import { CommandError } from '../errors.js';
-import { interruption, unlessInterrupted } from '../process.js';
+import { beforeInterruption, interruption, unlessInterrupted } from '../process.js';
 import { print, printJson, say } from '../terminal.js';
 import { changeLine } from '../views/ingest.js';
-import { someOf } from '../views/words.js';
+import { counted, someOf } from '../views/words.js';
 import { changedFiles } from './changed-files.js';
+import { Held } from './held.js';
 import { type FileSummary, type IngestOptions, ingestSources } from './ingest.js';
 import { type Known, News } from './news.js';
 import { fileSource } from './sources.js';
@@ -24,12 +26,18 @@ export async function watchPaths(
   options: IngestOptions,
 ): Promise<void> {
   const known = new Map<string, Known>();
+  let held = new Held(new Owners(options.user !== undefined), true);
 
   const ingestFile = async (path: string): Promise<void> => {
     if (!existsSync(path)) return void known.delete(path);
     const before = known.get(path);
     const news = new News(before);
-    const summary = await ingestSources(api, [fileSource(path)], options, () => undefined, news.sieve);
+    const stillHeld = held.copy();
+    const summary = await ingestSources(api, [fileSource(path)], options, () => undefined, news.sieve, stillHeld);
+    const waiting = stillHeld.eventsOf(path);
+    if (waiting > held.eventsOf(path))
+      say(`${path}: ${counted(waiting, 'event')} held back until more of the conversation is written`);
+    held = stillHeld;
     const [file] = summary.files as [FileSummary];
     const { [UNFINISHED_LINE]: _, ...leftOutInAll } = file.leftOut;
     known.delete(path);
@@ -42,6 +50,11 @@ export async function watchPaths(
     if (options.json) printJson({ ...summary, leftOut: change.leftOut, files: [change] });
     else print([changeLine(summary, change) + (news.isCut ? '; its end is not written yet' : '')]);
   };
+
+  beforeInterruption(async () => {
+    const { accepted } = await ingestSources(api, [], options, () => undefined, undefined, held.copy());
+    if (accepted > 0) say(`${options.dryRun ? 'Would store' : 'Stored'} ${counted(accepted, 'event')} held back.`);
+  });
 
   try {
     const onCaughtUp = (): void => say(`Watching ${someOf(paths)}. Stop with Ctrl-C.`);

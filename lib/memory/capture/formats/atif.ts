@@ -3,6 +3,7 @@ import { hashKey } from '../../scope.js';
 import type { LogEvent } from '../log.js';
 import { subagentSession } from './claude-code.js';
 import type { Findings, Format } from './format.js';
+import { type Head, headIn } from './keeping.js';
 import { tokensIn } from './messages/index.js';
 import { Reading } from './messages/reading.js';
 import { eventsOfStep, STEP_SOURCES } from './transcripts/atif-step.js';
@@ -20,6 +21,7 @@ interface Step {
 
 interface Parent {
   readonly session: string;
+  readonly head: Head;
   readonly depth: number;
   /** Names a subagent that has no id. */
   readonly place: number;
@@ -27,10 +29,12 @@ interface Parent {
 
 function readTrajectory(trajectory: Fields, line: number, findings: Findings, parent?: Parent): void {
   if (!Array.isArray(trajectory.steps)) return void findings.fault('an ATIF trajectory has no list of `steps`', line);
+  const head = parent?.head ?? headIn([trajectory], line, findings);
+  if (!head) return;
   const steps = stepsOf(trajectory, parent !== undefined, line, findings);
   addTotals(steps, fieldsIn(trajectory.final_metrics));
   const session = sessionOf(trajectory, steps, parent);
-  const logs = new SessionLogs(findings, { session, source: NAME });
+  const logs = new SessionLogs(findings, { ...head, session, source: NAME });
   for (const { events, record } of steps) {
     logs.add(events, line, record);
     logs.sendIfFull();
@@ -40,7 +44,7 @@ function readTrajectory(trajectory: Fields, line: number, findings: Findings, pa
   const depth = (parent?.depth ?? 0) + 1;
   for (const [place, subagent] of listIn(trajectory.subagent_trajectories).entries()) {
     if (depth > DEEPEST_SUBAGENT) findings.fault(`subagents may nest at most ${DEEPEST_SUBAGENT} deep`, line);
-    else readTrajectory(fieldsIn(subagent), line, findings, { session, depth, place });
+    else readTrajectory(fieldsIn(subagent), line, findings, { session, head, depth, place });
   }
 }
 

@@ -69,7 +69,7 @@ function readInvocation(record: Fields, line: number, reader: ChatReader, { faul
   const call = {
     request,
     reply,
-    holders: [{ requestMetadata: record.requestMetadata }, fieldsIn(sent)],
+    holders: [record, fieldsIn(sent)],
     measures: {
       at: timeIn(record.timestamp),
       tokens: tokensIn(counts),

@@ -28,7 +28,7 @@ class LangsmithReader implements FormatReader {
       const id = idIn(isFeedback(run) ? run.run_id : (run.id ?? run.run_id));
       if (id === undefined) this.findings.fault('a LangSmith run has no `id`', line);
       else if (isFeedback(run)) this.runs.addFeedback(id, run, line);
-      else this.runs.add(id, run, line, parent);
+      else this.runs.add(id, run, line, isBatch ? fields : {}, parent);
       for (const child of listIn(run.child_runs)) queue.push({ written: child, parent: id });
     }
     if (this.runs.isFull) for (const trace of this.runs.takeOldest()) this.sessions.add(trace);

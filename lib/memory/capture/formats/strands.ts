@@ -3,6 +3,7 @@ import { hasConverseBlocks } from './bedrock-converse.js';
 import { chatFormat, hasAny, hasType } from './chat/format.js';
 import type { Findings, Format, FormatReader } from './format.js';
 import { keyOf } from './history/event-key.js';
+import { headIn } from './keeping.js';
 import { eventsOfMessages, isMessage, measured } from './messages/index.js';
 import { unnamedSession } from './unnamed-session.js';
 import { countIn, type Fields, fieldsIn, idIn, timeIn } from './values.js';
@@ -61,7 +62,8 @@ class StrandsReader implements FormatReader {
     const found = measured(eventsOfMessages([file.redact_message ?? file.message], this.findings.leaveOut), { at });
     const events = found.map((event, index) => ({ ...event, id: readId(NAME, number, at, index, keyOf(event)) }));
     const session = this.session ?? this.unnamed(number, at, events[0]?.id);
-    this.findings.log({ session, source: NAME, offset: number, events }, line);
+    const head = headIn([file], line, this.findings);
+    if (head) this.findings.log({ ...head, session, source: NAME, offset: number, events }, line);
   }
 
   /** Numbers start again with each conversation. */

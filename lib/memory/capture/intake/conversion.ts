@@ -2,14 +2,16 @@ import { isRecord, nestsDeeperThan } from '../../json.js';
 import type { Findings, FormatReader, LeaveOut } from '../formats/format.js';
 import { FORMATS } from '../formats/index.js';
 import { isMessage } from '../formats/messages/index.js';
+import { placeOf } from '../formats/names.js';
 import { isUnnamed } from '../formats/unnamed-session.js';
 import { CAPTURE_LIMITS } from '../log.js';
 import { checkedLog } from './checked-log.js';
-import type { Fault, Finding, Value } from './finding.js';
+import type { Fault, Finding, FoundLog, Value } from './finding.js';
 import { type LeftOut, UNKNOWN_VALUE } from './left-out.js';
 import { Lookahead } from './lookahead.js';
 import { readMessagesLog } from './messages-log.js';
 import { readOwnLog } from './own-log.js';
+import { Owners } from './owners.js';
 import { foreignFormatOf, isMessageFormat, isNearMiss, isOwnLog, OWN_FORMAT } from './recognise.js';
 
 /** OTLP spends up to four levels on each one of an attribute's value, inside a dozen of its own. */
@@ -18,11 +20,25 @@ const DEEPEST_VALUE = 4 * CAPTURE_LIMITS.jsonDepth + 16;
 /** Parts of a conversation that are no fields of a log. */
 const BESIDE_MESSAGES = ['system', 'response', 'choices'];
 
+/** Their values are single lines or spans, and what one says cannot be applied to its whole session. */
+const WITHOUT_ENVELOPE = new Set(['claude-code', 'codex', 'otel']);
+const UNREAD_ENVELOPE =
+  '`sensitivity` and `space` are not read on a value of this format; send the values as the `messages` of a log that has them';
+
+export interface Surroundings {
+  /** What the rest of the command or the request has told. */
+  readonly owners?: Owners;
+  /** More input may follow, so the caller takes the logs that await their user, and settles them itself. */
+  readonly isPartial?: boolean;
+}
+
 /** Turns the values of one file or request into logs, with one reader. */
 export class Conversion {
   private readonly lookahead: Lookahead;
   private readonly counts = new Map<string, number>();
   private readonly found: Finding[] = [];
+  private readonly ownerless: FoundLog[] = [];
+  private readonly owners: Owners;
   private reader?: FormatReader;
   private array?: number;
 
@@ -30,7 +46,9 @@ export class Conversion {
   constructor(
     private readonly forcedFormat?: string,
     private readonly session?: string,
+    private readonly surroundings: Surroundings = {},
   ) {
+    this.owners = surroundings.owners ?? new Owners();
     this.lookahead = new Lookahead(forcedFormat);
   }
 
@@ -57,7 +75,7 @@ export class Conversion {
   end(): Finding[] {
     for (const next of this.lookahead.end()) this.convert(next);
     this.reader?.end();
-    return this.found.splice(0);
+    return [...this.ownerless.splice(0).map((found) => this.owners.settle(found)), ...this.found.splice(0)];
   }
 
   private convert(item: Value | Fault): void {
@@ -76,6 +94,11 @@ export class Conversion {
       found.push({ line, reason });
     } else if (format === OWN_FORMAT || (!format && isNearMiss(value))) {
       found.push(readOwnLog(item, this.session, this.leaveOut));
+    } else if (
+      WITHOUT_ENVELOPE.has(format ?? '') &&
+      ['sensitivity', 'space'].some((field) => placeOf(value).has(field))
+    ) {
+      found.push({ line, reason: UNREAD_ENVELOPE });
     } else if (format) this.readerFor(item).read(value, line);
     else this.leaveOut(UNKNOWN_VALUE);
   }
@@ -84,8 +107,15 @@ export class Conversion {
     const head = readOwnLog({ ...item, value: { ...fields, events: [] } }, this.session, this.leaveOut);
     if (!('log' in head)) return void this.found.push(head);
     for (const field of BESIDE_MESSAGES) if (fields[field]) this.leaveOut(`\`${field}\` beside \`messages\``);
-    const inner = new Conversion(this.forcedFormat === OWN_FORMAT ? undefined : this.forcedFormat);
-    for (const finding of readMessagesLog(head, messages, inner)) this.found.push(finding);
+    const hasDefaultUser = this.owners.hasDefault || head.log.user !== undefined;
+    // The log names the session, so its messages wait for nothing.
+    const surroundings = { owners: new Owners(hasDefaultUser), isPartial: true };
+    const inner = new Conversion(
+      this.forcedFormat === OWN_FORMAT ? undefined : this.forcedFormat,
+      undefined,
+      surroundings,
+    );
+    for (const finding of readMessagesLog(head, messages, inner, hasDefaultUser)) this.found.push(finding);
     for (const [what, count] of inner.counts) this.counts.set(what, (this.counts.get(what) ?? 0) + count);
   }
 
@@ -105,13 +135,24 @@ export class Conversion {
     const findings: Findings = {
       leaveOut: this.leaveOut,
       fault: (reason, line) => this.found.push({ line, reason }),
-      log: (made, line) => {
+      hasDefaultUser: this.owners.hasDefault,
+      log: (made, line, awaited) => {
         const session = isUnnamed(made.session) ? (this.session ?? made.session) : made.session;
         const log = checkedLog({ ...made, session }, line, findings);
-        if (log) this.found.push({ line, sent: log, log });
+        const isRenamed = session !== made.session;
+        const awaits = isRenamed && awaited === 'session' ? undefined : awaited;
+        if (log) this.place({ line, sent: log, log, ...(awaits && { awaits }) }, isRenamed);
       },
     };
     return findings;
+  }
+
+  private place(given: FoundLog, isRenamed: boolean): void {
+    const placed = this.owners.place(given);
+    // A default session may gather many people's conversations, so sharing it does not make a turn another user's.
+    const found = isRenamed && given.log.events.some(({ type }) => type === 'user') ? given : placed;
+    if ('log' in found && found.awaits === 'user' && !this.surroundings.isPartial) this.ownerless.push(found);
+    else this.found.push(found);
   }
 }
 

@@ -1,6 +1,7 @@
 import { isRecord } from '../../json.js';
 import { FORMATS } from '../formats/index.js';
 import { isMessage } from '../formats/messages/index.js';
+import { namesIn } from '../formats/names.js';
 import { TEXT_EVENT_TYPES } from '../log.js';
 
 /** The name of Somni's own format. */
@@ -17,8 +18,13 @@ const MESSAGE_FORMATS = new Set([
   'openai-responses',
   'openai-chat',
 ]);
-/** No other format has these beside `messages`, and to ignore one would store a log where it was not meant to be. */
-const OWN_FIELD = /^(offset|(space|sensitivity)[-_]?(id|name)?)$/i;
+/** No other format reads these beside `messages`, and to ignore one would store a log where it was not meant to be. */
+const OWN_FIELD = /^(offset|(space|sensitivity)[-_]?(id|name))$/i;
+/** Other formats take these too, so they mark a log of Somni's own only where nothing else shows one of theirs. */
+const SHARED_FIELD = /^(space|sensitivity)$/i;
+const CALL_FIELDS = ['model', 'modelId', 'response', 'choices'];
+/** Where a message that lacks its `content` may have its words. An account has a `role` too, but none of these. */
+const TEXT_FIELD = /^(text|message|msg|body|value|contents?|utterance)$/i;
 const EVENT_TYPES = new Set<unknown>([...TEXT_EVENT_TYPES, 'tool_call', 'tool_result', 'feedback', 'outcome']);
 
 /** The name of the format that one value shows. */
@@ -31,7 +37,11 @@ export function formatOf(value: unknown): string | undefined {
 export function isOwnLog(value: unknown): boolean {
   if (!isRecord(value) || !('events' in value || 'messages' in value)) return false;
   const isNamed = typeof value.session === 'string' || typeof value.session === 'number';
-  return isNamed || ('messages' in value && Object.keys(value).some((field) => OWN_FIELD.test(field)));
+  if (isNamed || !('messages' in value)) return isNamed;
+  const has = (pattern: RegExp): boolean => Object.keys(value).some((field) => pattern.test(field));
+  return (
+    has(OWN_FIELD) || (has(SHARED_FIELD) && !namesIn(value).session && !CALL_FIELDS.some((field) => field in value))
+  );
 }
 
 export function isMessageFormat(name: string | undefined): boolean {
@@ -68,7 +78,10 @@ export function hintFor(value: unknown): string {
       return `; the logs are inside \`${key}\`: pipe the file in through \`jq -c '.${key}[]'\``;
     }
   }
-  if ('messages' in value || 'role' in value) {
+  if (
+    Array.isArray(value.messages) ||
+    ('role' in value && Object.keys(value).some((field) => TEXT_FIELD.test(field)))
+  ) {
     return '; this looks like a chat transcript, but its messages lack a `role` or its `content`';
   }
   return EVENT_TYPES.has(value.type) ? '; this looks like one event: a log is {"session": …, "events": […]}' : '';

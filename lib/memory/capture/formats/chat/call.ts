@@ -1,10 +1,11 @@
 import { isDefined } from '../../../collections.js';
 import { isRecord } from '../../../json.js';
 import type { Measures } from '../messages/index.js';
+import { type Names, namesIn, namesWith } from '../names.js';
 import { countIn, type Fields, fieldsIn, idIn, jsonIn, listIn, textIn } from '../values.js';
-import { timeOf } from './names.js';
 import { type Reply, replyIn, responseIn } from './reply.js';
 import { requestIn } from './request.js';
+import { timeOf } from './times.js';
 
 const REQUESTS = ['request', 'request_body', 'requestBody', 'req', 'input', 'inputs', 'modelInput', 'params', 'kwargs'];
 const REPLIES = [
@@ -62,6 +63,10 @@ export function callIn(value: unknown): Call | undefined {
   if (!request && !reply && !(isFailed && (outer.custom_id || outer.recordId))) return undefined;
   const holders = [fieldsIn(body), outer, reply?.body ?? {}, chatOf(fieldsIn(body))];
   return { request, reply, holders, pairKey, isFailed, measures: measuresOf(outer) };
+}
+
+export function namesOf({ request = [], holders }: Call): Names {
+  return namesWith(request, namesIn(...holders));
 }
 
 /** Takes off what HTTP and the batch APIs put around a body. */

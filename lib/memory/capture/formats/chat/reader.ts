@@ -2,23 +2,26 @@ import { isRecord } from '../../../json.js';
 import type { Findings, FormatReader } from '../format.js';
 import { Histories } from '../history/index.js';
 import { isMessage } from '../messages/index.js';
-import { fieldsIn, listIn } from '../values.js';
-import { type Call, callIn, callsIn } from './call.js';
+import { namesIn, personOf, refusalOf } from '../names.js';
+import { fieldsIn, keywordIn, listIn } from '../values.js';
+import { type Call, callIn, callsIn, namesOf } from './call.js';
 import { exchangeOf } from './exchange-of.js';
 import { LooseMessages } from './loose-messages.js';
-import { hasUnreadableUser } from './names.js';
 import { Pairing } from './pairing.js';
 import { responseIn } from './reply.js';
 import { isStep } from './steps.js';
 import { beginsStream, isChunk, isChunkFiller } from './streams.js';
 
-const UNREADABLE_USER = "the user's id must be text, or a whole number of at most 15 digits";
+const STRAY_ANSWER =
+  'an answer has no request and names no user or session, while other calls name theirs; ' +
+  'log it with its `user_id`, or pass --user or ?user=';
 
 /** Reads requests, responses, conversations and loose messages in any dialect. Every chat format shares it. */
 export class ChatReader implements FormatReader {
   private readonly histories: Histories;
   private readonly loose: LooseMessages;
-  private readonly pairing = new Pairing((call, line) => this.take(call, line));
+  private readonly pairing: Pairing;
+  private namesUsers = false;
   /** The chunks or the steps of one reply, where each is a value of its own. */
   private pieces: unknown[] = [];
   private piecesLine = 0;
@@ -28,7 +31,8 @@ export class ChatReader implements FormatReader {
     source: string,
   ) {
     this.histories = new Histories(findings, source);
-    this.loose = new LooseMessages(this.histories, findings.leaveOut);
+    this.pairing = new Pairing((call, line) => this.take(call, line), findings.fault);
+    this.loose = new LooseMessages(this.histories, findings, this.pairing);
   }
 
   read(value: unknown, line: number): void {
@@ -43,14 +47,23 @@ export class ChatReader implements FormatReader {
 
   /** Takes a call that waits for no other half. */
   take(call: Call, line: number): void {
-    if (hasUnreadableUser(...call.holders)) return void this.findings.fault(UNREADABLE_USER, line);
+    const { hasDefaultUser } = this.findings;
+    const names = namesOf(call);
+    this.namesUsers ||= personOf(names) !== undefined;
+    const isPlaced = names.user || names.session || call.holders.some((holder) => holder.previous_response_id);
+    const isStray = call.reply && !call.request && !isPlaced && this.namesUsers && !hasDefaultUser;
+    const refusal = refusalOf(names, hasDefaultUser) ?? (isStray && STRAY_ANSWER);
+    if (refusal) return void this.findings.fault(refusal, line);
     if (call.isFailed) this.findings.leaveOut('error from a model provider');
-    if (call.request || call.reply) this.histories.add(exchangeOf(call, line, this.findings.leaveOut));
+    if (call.request || call.reply) this.histories.add(exchangeOf(call, names, line, this.findings.leaveOut));
   }
 
   private add(call: Call, line: number): void {
-    if (call.reply && !call.request && this.loose.isOpen) return void this.loose.addReply(call.reply);
-    this.loose.end();
+    const { request, reply, holders } = call;
+    this.namesUsers ||= personOf(namesIn(...holders)) !== undefined;
+    const isLoose = reply && !request && this.loose.isOpen && !this.pairing.isNamedBy(call);
+    if (isLoose) return void this.loose.addReply(reply, holders, line);
+    if (request) this.loose.end();
     this.pairing.add(call, line);
   }
 
@@ -63,10 +76,9 @@ export class ChatReader implements FormatReader {
 
   /** An assistant's message right after a request is its reply. */
   private readMessage(message: unknown, row: unknown, line: number): void {
-    if (hasUnreadableUser(row)) return void this.findings.fault(UNREADABLE_USER, line);
-    const isAnswer = this.pairing.awaitsReply && !this.loose.isOpen && fieldsIn(message).role === 'assistant';
-    const call = isAnswer ? callIn({ choices: [{ message }] }) : undefined;
-    if (call) this.pairing.add(call, line);
+    const isByModel = !this.loose.isOpen && keywordIn(fieldsIn(message).role) === 'assistant';
+    const call = isByModel && this.pairing.awaits(namesIn(row, message)) && callIn({ choices: [{ message }] });
+    if (call) this.pairing.add({ ...call, holders: [fieldsIn(row), fieldsIn(message)] }, line);
     else this.loose.add(message, row, line);
   }
 
@@ -91,7 +103,14 @@ export class ChatReader implements FormatReader {
     if (messages !== undefined && !(Array.isArray(messages) && listIn(messages).length === 0)) {
       this.findings.fault('`messages` must be a list of messages, each with a `role` and its `content`', line);
     } else if (role !== undefined) this.findings.fault('a message must have a `role` and its `content`', line);
-    else this.findings.leaveOut(error ? 'error from a model provider' : 'value that holds no conversation');
+    else if (!error) this.findings.leaveOut('value that holds no conversation');
+    else this.addError(value, line);
+  }
+
+  /** An error stands in for an answer, so its request waits no longer. */
+  private addError(value: unknown, line: number): void {
+    this.findings.leaveOut('error from a model provider');
+    if (this.pairing.awaits(namesIn(value))) this.pairing.add({ holders: [fieldsIn(value)], measures: {} }, line);
   }
 }
 

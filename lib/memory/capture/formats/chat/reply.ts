@@ -1,10 +1,10 @@
 import { isRecord } from '../../../json.js';
 import { isMessage, type Measures, tokensIn } from '../messages/index.js';
 import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, textIn, timeIn } from '../values.js';
-import { timeOf } from './names.js';
 import { messagesIn, requestIn } from './request.js';
 import { isStep, stepsOfResult } from './steps.js';
 import { assembled, isChunk } from './streams.js';
+import { timeOf } from './times.js';
 
 /** What one model call gave. */
 export interface Step {

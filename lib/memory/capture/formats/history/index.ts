@@ -48,7 +48,13 @@ export class Histories {
     const [history, reply] = [this.withoutMemory(exchange.history), exchange.reply ?? []];
     const events = [...timed(history, exchange.at), ...timed(reply, exchange.at)];
     const match = this.match(exchange, events.filter(isTurn), history.filter(isTurn).length);
-    const last = this.store(events, match, this.threadFor(match, events));
+    const thread = this.threadFor(match, events);
+    thread.lacksUser = (thread.lacksUser ?? exchange.isLoose ?? false) && !events.some(({ type }) => type === 'user');
+    const last = this.store(
+      events.map((event) => ({ ...exchange.keeping, ...event })),
+      match,
+      thread,
+    );
     if (reply.some(isTurn)) last.replies++;
     if (exchange.replyId) this.replies.set(exchange.replyId, last);
     this.outbox.sendIfFull();
@@ -66,9 +72,9 @@ export class Histories {
   }
 
   private match(exchange: Exchange, turns: readonly LogEvent[], sent: number): Match {
-    const { user, session, label, replyId, previousReplyId, at, line } = exchange;
-    const keys = turns.map(keyOf);
-    const root = this.tree.root(hashKey(user, session, label));
+    const { space, user, session, label, replyId, previousReplyId, at, line } = exchange;
+    const keys = turns.map((turn) => (turn.id ? hashKey(keyOf(turn), turn.id) : keyOf(turn)));
+    const root = this.tree.root(hashKey(space, user, session, label));
     const from = (start: Place, seed?: string): Match => {
       return { exchange, turns, keys, sent, root, start, seed, known: this.tree.follow(start, keys) };
     };
@@ -76,7 +82,8 @@ export class Histories {
     if (exchange.after) return from(exchange.after);
     if (previousReplyId) {
       const previous = this.replies.get(previousReplyId);
-      const isOwn = previous?.thread && (user ?? previous.thread.user) === previous.thread.user;
+      const owner = previous?.thread;
+      const isOwn = owner && (user ?? owner.user) === owner.user && (space ?? owner.space) === owner.space;
       return from(isOwn ? previous : apart(previousReplyId), previousReplyId);
     }
     if (exchange.isOnlyNew) return from(apart(replyId ?? at ?? String(line)), replyId ?? at);
@@ -93,11 +100,12 @@ export class Histories {
     const { exchange, turns, keys, sent, start, known, seed } = match;
     const { session, label, line } = exchange;
     const user = exchange.user ?? start.thread?.user;
-    if (session) return this.namedThread(session, user, line);
+    const space = exchange.space ?? start.thread?.space;
+    if (session) return this.namedThread(new Thread(session, user, space, line));
     const opening = openingLength(turns);
     const earlier = (known.at(-1) ?? start).thread;
     const isOther = earlier !== undefined && isOtherConversation(match, opening);
-    const thread = earlier && !isOther ? earlier : new Thread('', user, line);
+    const thread = earlier && !isOther ? earlier : new Thread('', user, space, line);
     if (thread.isSettled || (thread === earlier && (start.thread || known.length === turns.length))) return thread;
     const telling = keys.slice(0, Math.max(opening ?? keys.length, isOther ? known.length + 1 : 0));
     const mark = seed ?? (sent === 0 ? (exchange.replyId ?? exchange.at) : undefined);
@@ -106,9 +114,9 @@ export class Histories {
     return thread;
   }
 
-  private namedThread(session: string, user: string | undefined, line: number): Thread {
-    const key = hashKey(user, session);
-    const thread = this.named.get(key) ?? new Thread(session, user, line);
+  private namedThread(fresh: Thread): Thread {
+    const key = hashKey(fresh.space, fresh.user, fresh.session);
+    const thread = this.named.get(key) ?? fresh;
     thread.isSettled = true;
     this.named.set(key, thread);
     return thread;

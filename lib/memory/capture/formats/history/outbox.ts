@@ -37,7 +37,8 @@ export class Outbox {
 
   private send(threads: readonly Thread[]): void {
     for (const thread of threads) {
-      this.findings.log(thread.handOn(this.source), thread.line);
+      const awaits = thread.awaits(this.findings.hasDefaultUser);
+      for (const log of thread.handOn(this.source)) this.findings.log(log, thread.line, awaits);
       this.waiting.delete(thread);
     }
     this.characters = 0;

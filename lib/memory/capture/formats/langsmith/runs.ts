@@ -13,6 +13,8 @@ export interface Run {
   line: number;
   characters: number;
   metadata: Fields;
+  /** What it, and the batch around it, say of its user, space and keeping. */
+  envelopes: Fields[];
   feedback: Fields[];
   type?: string;
   name?: string;
@@ -29,6 +31,7 @@ export interface Run {
   tokens?: number;
   costUsd?: number;
   stats?: Fields;
+  tags?: unknown[];
 }
 
 export interface Trace {
@@ -47,12 +50,13 @@ export class Runs {
     return this.characters > this.limit;
   }
 
-  add(id: string, written: Fields, line: number, parent?: string): void {
+  add(id: string, written: Fields, line: number, batch: Fields, parent?: string): void {
     const run = this.run(id, line);
     const known = Object.entries(fieldsOf(written, parent)).filter(([, value]) => value !== undefined);
     const extra = fieldsIn(jsonIn(written.extra));
     Object.assign(run, Object.fromEntries(known));
     run.metadata = { ...run.metadata, ...fieldsIn(written.metadata), ...fieldsIn(extra.metadata) };
+    run.envelopes.push(envelopeOf(written), envelopeOf(batch));
     run.feedback.push(...listIn(written.feedback ?? written.feedbacks).map(fieldsIn));
     // The runs in between repeat the whole state, and are most of a file.
     if (run.parent && run.type && run.type !== 'llm' && run.type !== 'tool') run.inputs = run.outputs = undefined;
@@ -93,7 +97,7 @@ export class Runs {
   }
 
   private run(id: string, line: number): Run {
-    const run = this.runs.get(id) ?? { id, line, characters: 0, metadata: {}, feedback: [] };
+    const run = this.runs.get(id) ?? { id, line, characters: 0, metadata: {}, envelopes: [], feedback: [] };
     run.line = line;
     this.runs.set(id, run);
     return run;
@@ -139,8 +143,13 @@ function fieldsOf(run: Fields, parent: string | undefined): Partial<Run> {
     outputs: filled(run.outputs),
     tokens: countIn(run.total_tokens) || undefined,
     costUsd: countIn(run.total_cost),
+    tags: Array.isArray(run.tags) ? run.tags : undefined,
     stats: filled(run.feedback_stats),
   };
+}
+
+function envelopeOf({ user, user_id, space, sensitivity }: Fields): Fields {
+  return { user, user_id, space, sensitivity };
 }
 
 /** A post has empty outputs, which must not replace those of a patch that came before it. */

@@ -4,6 +4,7 @@ import type { LogEvent } from '../../log.js';
 import type { Findings } from '../format.js';
 import { isByModel, isTurn, keyOf, openingLength } from '../history/event-key.js';
 import { type Exchange, Histories } from '../history/index.js';
+import { headIn } from '../keeping.js';
 import { SessionLogs } from '../transcripts/session-logs.js';
 import { idIn } from '../values.js';
 import { exchangesOf } from './exchanges.js';
@@ -12,7 +13,6 @@ import { verdictsOf } from './verdicts.js';
 
 /** In a run's metadata. The `session_id` beside it names the tracing project. */
 const THREAD_KEYS = ['thread_id', 'session_id', 'conversation_id'];
-const USER_KEYS = ['user_id', 'userId', 'langgraph_auth_user_id'];
 
 /** Makes sessions of traces, which it must be given in the order that they started. */
 export class TraceSessions {
@@ -31,12 +31,21 @@ export class TraceSessions {
     const runs = all.filter((run) => this.isPosted(run));
     const line = runs[0]?.line;
     if (line === undefined) return;
+    // The tags of the runs below the root are LangChain's own.
+    const holders = [
+      ...runs.flatMap(({ envelopes, metadata }) => [...envelopes, { metadata }]),
+      { tags: runs.find(({ parent }) => !parent)?.tags },
+    ];
+    const head = headIn(holders, line, this.findings);
+    if (!head) return;
+    const { space, user, ...keeping } = head;
     const { exchanges, rest } = exchangesOf({ id, runs }, this.findings);
-    const [thread, user] = [labelOf(runs, THREAD_KEYS), labelOf(runs, USER_KEYS)];
+    const thread = labelOf(runs, THREAD_KEYS);
     const session = thread ?? this.sessionOf(id, user, exchanges);
-    const after = exchanges.map((exchange) => this.histories.add({ ...exchange, session, user })).at(-1);
-    if (rest.length > 0) this.histories.add({ line, session, user, after, history: [], reply: rest, replyId: id });
-    const logs = new SessionLogs(this.findings, { session, user, source: this.source });
+    const common = { space, user, session, keeping };
+    const after = exchanges.map((exchange) => this.histories.add({ ...exchange, ...common })).at(-1);
+    if (rest.length > 0) this.histories.add({ ...common, line, after, history: [], reply: rest, replyId: id });
+    const logs = new SessionLogs(this.findings, { ...head, session, source: this.source });
     for (const run of runs) logs.add(verdictsOf(run, !thread, this.findings.leaveOut), run.line, run.id);
     logs.send();
   }

@@ -1,5 +1,6 @@
-import { unique } from '../../../collections.js';
-import { fieldsIn, idIn, jsonIn } from '../values.js';
+import { isDefined, unique } from '../../../collections.js';
+import { namesIn, personOf } from '../names.js';
+import { idIn, jsonIn } from '../values.js';
 import type { RawSpan } from './containers.js';
 
 /** Where a span belongs. */
@@ -7,6 +8,8 @@ export interface Labels {
   readonly space?: string;
   readonly user?: string;
   readonly session?: string;
+  /** What may be the user. It counts only in a trace that names none, where it is safer than nobody. */
+  readonly alias?: string;
 }
 
 interface Labelled {
@@ -17,8 +20,12 @@ interface Labelled {
 
 const LABELS = ['space', 'user', 'session'] as const;
 const DEEPEST_TRACE = 1000;
+const ALIASES = ['gen_ai.request.user', 'llm.user', 'user.email', 'user.name', 'user_id', 'userId'];
+/** Metadata that is flattened to one attribute a field. */
+const METADATA =
+  /^(?:metadata|(?:ai\.telemetry|langsmith|langfuse\.trace)\.metadata|traceloop\.association\.properties)\.([^.]+)$/;
 
-const NAMES: Record<keyof Labels, readonly string[]> = {
+const NAMES: Record<(typeof LABELS)[number], readonly string[]> = {
   space: ['somni.space', 'ai.telemetry.metadata.somni.space'],
   user: [
     'user.id',
@@ -43,12 +50,30 @@ export function labelsOf({ attributes, resource }: RawSpan): Labels {
   const [space, user, session] = LABELS.map((label) =>
     [attributes, resource].flatMap((source) => NAMES[label].flatMap((name) => idIn(source.get(name)) ?? [])).at(0),
   );
-  // OpenInference passes on LangGraph's thread in the run's metadata.
-  return { space, user, session: session ?? idIn(fieldsIn(jsonIn(attributes.get('metadata'))).thread_id) };
+  // OpenInference passes on a run's metadata, with LangGraph's thread and whatever the caller added.
+  const flattened = [...attributes].flatMap(
+    ([name, value]) =>
+      METADATA.exec(name)
+        ?.slice(1)
+        .map((field) => [field, value]) ?? [],
+  );
+  const inMetadata = namesIn({ metadata: attributes.get('metadata') }, { metadata: Object.fromEntries(flattened) });
+  const aliases = [
+    personOf(inMetadata),
+    namesIn(jsonIn(attributes.get('llm.invocation_parameters'))).user,
+    ...ALIASES.map((name) => idIn(attributes.get(name))),
+  ];
+  const alias = aliases.find(isDefined);
+  return {
+    space: space ?? inMetadata.space,
+    user: user ?? inMetadata.user,
+    session: session ?? inMetadata.session,
+    ...(alias && { alias }),
+  };
 }
 
 export function isLabelled({ labels }: Labelled): boolean {
-  return LABELS.some((label) => labels[label] !== undefined);
+  return Object.values(labels).some(isDefined);
 }
 
 /** Gives a span's ancestors, nearest first, as far as the trace holds them. */
@@ -70,10 +95,11 @@ export function ancestry<Item extends Labelled>(trace: readonly Item[]): (span: 
  */
 export function labelling(trace: readonly Labelled[]): (span: Labelled) => Labels | undefined {
   const ancestorsOf = ancestry(trace);
-  const named = LABELS.map((label) => unique(trace.flatMap(({ labels }) => labels[label] ?? [])));
+  const counted = ['space', trace.some(({ labels }) => labels.user) ? 'user' : 'alias', 'session'] as const;
+  const named = counted.map((label) => unique(trace.flatMap(({ labels }) => labels[label] ?? [])));
   return (span) => {
     const line = [span, ...ancestorsOf(span)];
-    const [spaces = [], users = [], sessions = []] = LABELS.map((label, n) => {
+    const [spaces = [], users = [], sessions = []] = counted.map((label, n) => {
       const nearest = line.find(({ labels }) => labels[label] !== undefined)?.labels[label];
       return nearest === undefined ? named[n] : [nearest];
     });

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../../json.js';
 import { hashKey } from '../../../scope.js';
 import { readId } from '../../identity.js';
-import type { LogEvent } from '../../log.js';
+import type { Log, LogEvent } from '../../log.js';
 import type { Findings } from '../format.js';
 
 const EVENTS_A_LOG = 500;
@@ -22,7 +22,7 @@ export class SessionLogs {
 
   constructor(
     private readonly findings: Findings,
-    private readonly head: { readonly session: string; readonly source: string; readonly user?: string },
+    private readonly head: Readonly<Omit<Log, 'events' | 'offset'>>,
   ) {}
 
   /**
