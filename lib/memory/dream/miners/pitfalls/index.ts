@@ -3,6 +3,7 @@ import type { Claim, Material } from '../../claim.js';
 import { diagnose, type Failure } from './failure.js';
 import type { NamedFailure } from './name-trigger.js';
 import { namedPitfalls } from './named.js';
+import { wasOverridden } from './safeguards.js';
 import { shapedPitfalls } from './shaped.js';
 import { historyOf } from './tool-history.js';
 import { isAboutTheWork } from './work-in-progress.js';
@@ -13,7 +14,7 @@ export function minePitfalls({ fresh, calls: callsByTool, minUsers }: Material):
   return [...tools].flatMap((tool) => {
     const calls = callsByTool.get(tool) ?? [];
     const failures = calls
-      .filter((call) => call.failed && !isAboutTheWork(call))
+      .filter((call) => call.failed && !isAboutTheWork(call) && !wasOverridden(call))
       .map(diagnose)
       .filter(isDefined);
     const history = historyOf(calls);
