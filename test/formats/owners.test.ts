@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { textsOf } from '../capture/fixtures.js';
 import { jsonLines } from '../cli/logs.js';
 import { testSomni } from '../support/test-somni.js';
 import { assistant, brief, completion, pair, sessionsOf, user } from './chat-fixtures.js';
@@ -275,4 +276,17 @@ it('finds no conversation in accounts that have a role', () => {
     { role: 'user', messages: 3 },
   ]);
   expect(read).toMatchObject({ format: undefined, logs: [], faults: [] });
+});
+
+it('puts a request without times before the timed answer that is sent after it', async () => {
+  const somni = testSomni();
+  const answer = assistant('Pasta with tomatoes');
+  const bodies = [
+    { model: 'm', messages: [TALK[0]] },
+    completion(answer, { id: 'r1', created: 1_700_000_000 }),
+    { model: 'm', messages: [TALK[0], answer, user('And wine?')] },
+    completion(assistant('Red'), { id: 'r2', created: 1_700_000_060 }),
+  ];
+  for (const body of bodies) await somni.request('POST', '/v1/logs?session=s1', jsonLines(body));
+  expect(await textsOf(somni)).toEqual(['Plan my dinner', 'Pasta with tomatoes', 'And wine?', 'Red']);
 });

@@ -39,7 +39,7 @@ export function sortEvents(log: Log, known: Map<string, string>, hash: (text: st
     if (stored === undefined) {
       known.set(id, fingerprint);
       added.push({ event, index, id, fingerprint });
-    } else if (stored !== fingerprint && !id.startsWith(READ_ID)) conflicts.push({ event, index, id, fingerprint });
+    } else if (stored !== fingerprint && !isReadId(id)) conflicts.push({ event, index, id, fingerprint });
   });
   return { added, conflicts, duplicates: log.events.length - added.length - conflicts.length };
 }
@@ -50,6 +50,10 @@ export function sortEvents(log: Log, known: Map<string, string>, hash: (text: st
  */
 export function readId(...parts: readonly (string | number | undefined)[]): string {
   return READ_ID + hashKey(...parts.map((part) => part?.toString()));
+}
+
+export function isReadId(id: string): boolean {
+  return id.startsWith(READ_ID);
 }
 
 export function fingerprintsOf(events: readonly { id: string; fingerprint: string }[]): Map<string, string> {

@@ -1,3 +1,4 @@
+import { isReadId } from '../capture/identity.js';
 import type { LogEvent } from '../capture/log.js';
 import { compareText } from '../collections.js';
 
@@ -44,15 +45,31 @@ export function inEventOrder(events: readonly EvidenceEvent[]): EvidenceEvent[] 
   const timed = events.some((event) => event.place.time !== undefined);
   const taken = new Set<number>();
   let end = 0;
-  return events
-    .toSorted(({ place: a }, { place: b }) => compareText(a.receivedAt, b.receivedAt) || a.sequence - b.sequence)
-    .map((event) => {
-      const { position: asked, time, receivedAt } = event.place;
+  const arrived = events.toSorted(
+    ({ place: a }, { place: b }) => compareText(a.receivedAt, b.receivedAt) || a.sequence - b.sequence,
+  );
+  const times = timesOf(arrived);
+  return arrived
+    .map((event, index) => {
+      const asked = event.place.position;
       const position = taken.has(asked) ? end : asked;
       taken.add(position);
       end = Math.max(end, position + 1);
-      return { event, position, time: timed ? (time ?? receivedAt) : '' };
+      return { event, position, time: timed ? (times[index] ?? '') : '' };
     })
     .sort((a, b) => compareText(a.time, b.time) || a.position - b.position)
     .map(({ event }) => event);
+}
+
+/** A request to a model has no times. It was made no later than the answer that arrives next, whenever it arrived. */
+function timesOf(arrived: readonly EvidenceEvent[]): string[] {
+  let answeredAt: string | undefined;
+  return arrived
+    .toReversed()
+    .map(({ id, type, place: { time, receivedAt } }) => {
+      if (!isReadId(id)) answeredAt = undefined;
+      else if (time) answeredAt = type === 'user' ? undefined : time;
+      return time ?? (answeredAt && answeredAt < receivedAt ? answeredAt : receivedAt);
+    })
+    .reverse();
 }
