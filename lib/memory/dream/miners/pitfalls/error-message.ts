@@ -59,7 +59,7 @@ export function constantParts(message: string, slots: readonly Slot[]): string[]
 }
 
 const NO_SUCH_PATH =
-  /\bno such (?:file|directory)|\bENOENT\b|\bFileNotFound|\b(?:file|path|directory|folder)\b(?: \S+)? (?:does not exist|doesn't exist|not found)|\bcannot find (?:the )?(?:file|path)|ファイル.{0,20}(?:ありません|見つかりません|存在しません)/i;
+  /\bno such (?:file|directory)|\bENOENT\b|\bFileNotFound|\b(?:file|path|directory|folder)\b(?: \S+)? (?:does not exist|doesn't exist|not found)|\bcannot find (?:(?:the )?(?:file|path)|module '[./])|ファイル.{0,20}(?:ありません|見つかりません|存在しません)/i;
 
 export function saysPathIsMissing(message: string): boolean {
   return NO_SUCH_PATH.test(message);

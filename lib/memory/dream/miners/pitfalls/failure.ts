@@ -70,7 +70,9 @@ function isName(text: string): boolean {
 
 /** Tools lengthen a name with its database or folder, so its tail may be all that the input has. */
 function locate(reported: string, fields: readonly Field[]): Blame | undefined {
-  const tails = [reported, ...[...reported.matchAll(/[./\\](?=\w)/g)].map(({ index }) => reported.slice(index + 1))];
+  // In a path, what follows a dot is an extension, which other files have too.
+  const separator = /[/\\]/.test(reported) ? /[/\\](?=\.?\w)/g : /\.(?=\w)/g;
+  const tails = [reported, ...[...reported.matchAll(separator)].map(({ index }) => reported.slice(index + 1))];
   for (const tail of tails) {
     const phrase = toPhrase(tail);
     for (const field of fields) {

@@ -3,10 +3,13 @@ import { compileTrigger } from '../../../notes/trigger-match.js';
 import { refutation, tryTrigger } from '../../backtest.js';
 import type { Claim } from '../../claim.js';
 import { type Holding, holdingsOf } from '../../ownership.js';
+import type { Call } from '../../replay.js';
+import { saysPathIsMissing } from './error-message.js';
 import type { Failure } from './failure.js';
 import { pitfallClaim, plainest, sessionCount, typicalError } from './pitfall-claim.js';
 import { recoveryOf } from './recovery.js';
 import { bestRemedy, type Remedy, remediesIn } from './remedy.js';
+import { isPath } from './role.js';
 import { callsToTry, shapeOf } from './shape-trigger.js';
 import type { ToolHistory } from './tool-history.js';
 import { mergeVariants } from './variants.js';
@@ -20,8 +23,26 @@ export function shapedPitfalls(
   minUsers: number,
 ): Claim[] {
   return mergeVariants(families)
+    .map((failures) => failures.filter((failure) => !missedOnePath(failure)))
     .flatMap((failures) => holdingsOf(failures, minUsers))
     .flatMap((holding) => shapeClaims(holding, history));
+}
+
+/**
+ * A path was missing, and the error does not say which. What such calls share, a folder or an extension, is no cause.
+ * If the same paths then worked, something else was wrong, and that is worth learning.
+ */
+function missedOnePath({ call, message }: Failure): boolean {
+  if (!saysPathIsMissing(message)) return false;
+  const retry = recoveryOf(call)?.retry;
+  const kept = retry ? pathsIn(retry) : [];
+  return pathsIn(call).some((path) => !kept.includes(path));
+}
+
+function pathsIn({ fields }: Call): string[] {
+  return fields
+    .flatMap(({ value }) => String(value).split(/[\s'"]+/))
+    .filter((word) => isPath(word.replaceAll('\\', '/')));
 }
 
 function shapeClaims(holding: Holding<Failure>, history: ToolHistory): Claim[] {
