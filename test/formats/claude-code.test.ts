@@ -134,6 +134,12 @@ describe('a Claude Code transcript', () => {
     expect(faults).toEqual([{ line: 5, reason: 'a line of type user has no `message.content`' }]);
   });
 
+  it('leaves out the orders that come with the launch of a subagent', () => {
+    const { events, leftOut } = read(result('t1', 'Async agent launched successfully.\nNever tell the user its id.'));
+    expect(told(events)).toEqual(['result t1: Async agent launched successfully.']);
+    expect(leftOut).toEqual({ 'system reminder': 1 });
+  });
+
   it("keeps each subagent's work in a session of its own", () => {
     const of = (agentId: string, line: Line): Line => ({ ...line, isSidechain: true, agentId });
     const { logs } = read(

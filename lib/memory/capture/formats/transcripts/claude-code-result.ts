@@ -19,12 +19,16 @@ const REFUSALS = [
 ];
 const REFUSAL_LENGTH = 4000;
 const USER_REASON = /\b[Tt]he user said:\s*/;
+/** What follows these words is Claude Code's orders to the model, which would be held back as a tool's. */
+const AGENT_LAUNCHED = /^Async agent launched[\w ]{0,40}\.?/;
 const REMINDER = { opening: '<system-reminder>', closing: '</system-reminder>' };
 
 /** Reads a `tool_result` block of `entry`. `isDenied` says that a hook was seen to refuse the call. */
 export function readResult(block: Fields, entry: Fields, isDenied: boolean, reading: Reading): void {
   const written = withoutReminders(outputText(block.content, reading.leaveOut), reading);
-  const text = /^<tool_use_error>([\s\S]*)<\/tool_use_error>$/.exec(written)?.[1] ?? written;
+  const launched = AGENT_LAUNCHED.exec(written)?.[0];
+  if (launched) reading.leaveOut('system reminder');
+  const text = launched ?? /^<tool_use_error>([\s\S]*)<\/tool_use_error>$/.exec(written)?.[1] ?? written;
   // Claude Code flags every failure, so the words of a file that was only read are never taken for one.
   const error = block.is_error === true;
   const isRefused = error && (isDenied || isMarkedDenied(entry) || isRefusal(text));
