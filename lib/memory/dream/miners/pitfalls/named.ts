@@ -3,6 +3,7 @@ import { type Condition, MAX_ALTERNATIVES } from '../../../notes/trigger.js';
 import type { Claim } from '../../claim.js';
 import { type Holding, holdingsOf, showable } from '../../ownership.js';
 import type { Failure } from './failure.js';
+import { sparingMakers } from './missing-path.js';
 import type { NamedFailure } from './name-trigger.js';
 import { pitfallClaim, sessionCount, typicalError } from './pitfall-claim.js';
 import { lookUpAfter, recoveryOf } from './recovery.js';
@@ -81,10 +82,9 @@ function nameClaim([first, ...others]: [Suspect, ...Suspect[]], family: Holding<
 
 function conditionsForAll(suspects: readonly Suspect[]): Condition[] {
   const role = commonRole(suspects.flatMap(({ rule }) => rule.role ?? []));
-  return conditionsFor(
-    role,
-    suspects.map(({ name }) => name),
-  );
+  const names = suspects.map(({ name }) => name);
+  const failures = suspects.flatMap(({ holding }) => holding.items);
+  return sparingMakers(conditionsFor(role, names), names, failures);
 }
 
 function remedyFor({ holding, rule, replacements, overview }: Suspect, family: Holding<NamedFailure>): Remedy {

@@ -20,7 +20,8 @@ export interface Replacement {
 export const GROUNDS = ['lookalike', 'only-change', 'same-place'] as const;
 
 /** What took the place of a blamed name, and then worked. */
-export function replacementFor(failed: Call, blame: Blame): Replacement | undefined {
+export function replacementFor(failed: Call, blame: Blame, isMissingPath: boolean): Replacement | undefined {
+  const isFile = isMissingPath || /^\.|\//.test(blame.name);
   const later = callsAfter(failed).filter((call) => call.tool === failed.tool);
   const workedIn = (calls: readonly Call[], name: string): boolean =>
     calls.some((call) => !call.failed && call.hasPhrase(name));
@@ -35,7 +36,9 @@ export function replacementFor(failed: Call, blame: Blame): Replacement | undefi
   const listed = [...(lookUpAfter(failed)?.listed.values() ?? [])]
     .filter((name) => abbreviates(name, blame.name))
     .map((name): Replacement => ({ name, grounds: 'lookalike' }));
-  const found = [...tried, ...listed].filter((replacement) => !isRetreat(replacement));
+  const found = [...tried, ...listed].filter(
+    (replacement) => !isRetreat(replacement) && (!isFile || isSameFile(blame.name, replacement.name)),
+  );
   return maxBy(found, ({ grounds }) => -GROUNDS.indexOf(grounds));
 }
 
@@ -98,8 +101,24 @@ function abbreviates(short: string, long: string): boolean {
   return isSkeleton && ours[0] === theirs[0] && isSubsequence([...ours], [...theirs]);
 }
 
+/** The same name in another folder, of another type or respelled. A parent folder or a neighbour is another thing. */
+function isSameFile(path: string, other: string): boolean {
+  const [short = '', long = ''] = [path, other].map((it) => it.replace(/\/+$/, '')).sort((a, b) => a.length - b.length);
+  if (long.startsWith(`${short}/`)) return false;
+  const [ours, theirs] = [partsOf(short), partsOf(long)];
+  const isRespelled = (part: string, at: number): boolean => {
+    const full = theirs[at] ?? '';
+    return part[0] === full[0] && (isSubsequence([...part], [...full]) || isSubsequence([...full], [...part]));
+  };
+  const isSpelledAlike =
+    ours.join('') === theirs.join('') || (ours.length === theirs.length && ours.every(isRespelled));
+  return isSpelledAlike || stemOf(short) === stemOf(long);
+}
+
+/** What follows the name of a dotfile, as in `.env.local`, is seldom its type. */
 function stemOf(path: string): string {
-  return path.toLowerCase().replace(/^.*\/|\.\w+$/g, '');
+  const name = path.toLowerCase().replace(/^.*\//, '');
+  return name.replace(name.startsWith('.') ? /(?<=.)\.(?:json|ya?ml|toml|[cm]?[jt]s)$/ : /\.\w{1,4}$/, '');
 }
 
 function partsOf(name: string): string[] {

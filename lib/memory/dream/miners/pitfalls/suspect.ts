@@ -2,6 +2,7 @@ import { isDefined } from '../../../collections.js';
 import { toPhrase } from '../../../notes/tokens.js';
 import { refutation, tryTrigger } from '../../backtest.js';
 import { type Holding, showable } from '../../ownership.js';
+import { isMissingPath, makes, sparingMakers } from './missing-path.js';
 import { type NamedFailure, type NameRule, nameRule } from './name-trigger.js';
 import { sessionCount } from './pitfall-claim.js';
 import { asLookUp, type Remedy } from './remedy.js';
@@ -25,17 +26,18 @@ export interface Suspect {
 /** Gives nothing for a name whose failures cannot be told from its successes, or that has worked since. */
 export function suspectOf(holding: Holding<NamedFailure>, history: ToolHistory): Suspect | undefined {
   const [{ call, blamed, family }] = holding.items;
-  const rule = nameRule(holding, history);
-  if (!rule) return undefined;
+  const { name } = blamed[0];
+  const found = nameRule(holding, history);
+  if (!found || wasMadeSince(holding, history)) return undefined;
+  const rule = { ...found, when: sparingMakers(found.when, [name], holding.items) };
   const trial = tryTrigger(
     { tool: call.tool, when: rule.when },
     history.callsWith(blamed[0].name).filter(({ at }) => at >= (rule.since ?? '')),
   );
   if (refutation(trial).length > 0) return undefined;
-  const { name } = blamed[0];
   const replacements = replacementsOf(holding, rule);
   // Files come and go, so one that was missing once, with no lookalike, says little.
-  if (isPath(name) && replacements.length === 0 && sessionCount(holding.items) === 1) return undefined;
+  if (isFile(holding) && replacements.length === 0 && sessionCount(holding.items) === 1) return undefined;
   return {
     name,
     key: JSON.stringify([call.tool, family, name.toLowerCase()]),
@@ -44,6 +46,16 @@ export function suspectOf(holding: Holding<NamedFailure>, history: ToolHistory):
     replacements,
     overview: overviewFor(holding, history),
   };
+}
+
+function isFile({ items: [first] }: Holding<NamedFailure>): boolean {
+  return isPath(first.blamed[0].name) || isMissingPath(first);
+}
+
+function wasMadeSince({ items }: Holding<NamedFailure>, history: ToolHistory): boolean {
+  const last = items.at(-1) ?? items[0];
+  const { name } = last.blamed[0];
+  return isMissingPath(last) && history.callsWith(name).some((call) => call.isAfter(last.call) && makes(call, name));
 }
 
 function overviewFor(holding: Holding<NamedFailure>, history: ToolHistory): Remedy | undefined {
@@ -55,7 +67,9 @@ function overviewFor(holding: Holding<NamedFailure>, history: ToolHistory): Reme
 
 function replacementsOf(holding: Holding<NamedFailure>, { context, homes }: NameRule): string[] {
   if (holding.items[0].blamed[0].isRecord) return [];
-  const found = new Map(holding.items.map((failure) => [failure, replacementFor(failure.call, failure.blamed[0])]));
+  const found = new Map(
+    holding.items.map((failure) => [failure, replacementFor(failure.call, failure.blamed[0], isMissingPath(failure))]),
+  );
   const options = showable(holding, holding.items, (failure) =>
     [found.get(failure)?.name.toLowerCase()].filter(isDefined),
   );
@@ -63,7 +77,7 @@ function replacementsOf(holding: Holding<NamedFailure>, { context, homes }: Name
     options.filter(({ witnesses }) => witnesses.some((failure) => found.get(failure)?.grounds === grounds));
   const recurring = options.filter(({ witnesses }) => sessionCount(witnesses) > 1);
   // A name that lives elsewhere is fetched from there, and what stood in for it was only a step on the way.
-  const weaker = homes?.length || isPath(holding.items[0].blamed[0].name) ? [] : [restingOn('only-change'), recurring];
+  const weaker = homes?.length || isFile(holding) ? [] : [restingOn('only-change'), recurring];
   const believed = [restingOn('lookalike'), ...weaker].find((some) => some.length > 0) ?? [];
   const votes = believed[0]?.witnesses.length ?? 0;
   return believed
