@@ -1,3 +1,4 @@
+import { isHouseRule, isStandingBan, isStandingOrder } from './english-orders.js';
 import type { Lead, Statement } from './statement.js';
 
 const FILLER =
@@ -9,14 +10,10 @@ const KEEP =
 const NEWS =
   /^(?:(?:no|nope|actually|fyi|heads[ -]up|update|to be clear|(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not right))(?:[,:;]| [-–—])+ *|(?:actually|fyi) )+/i;
 
-const STANDING_VERBS =
-  'use|run|ask|answer|reply|respond|write|show|include|exclude|add|send|call|check|confirm|format|commit|push|deploy|delete|drop|edit|touch|report|round|sort|filter|list|cite|book|mention|merge';
 const PREFERENCES = [
   /^(?:I|we) (?:(?:really|always|usually|generally|strongly|much|now|still) )?prefer \S/i,
   /^(?:I|we) (?:always|never) want \S/i,
-  new RegExp(`^(?:please (?:always|never) \\S|(?:always|never|don['’]t ever) (?:${STANDING_VERBS}) \\S)`, 'i'),
-  /^always (?:give|keep|put|make|start|end|explain|tell me|state|quote|convert) \S/i,
-  /^(?:never|don['’]t ever) (?!(?:mind|give|been|saw|seen|had|heard|thought|knew|felt|stop|lose|forget|too|an?|\w+(?:ed|ing))\b)[\w-]+ \S/i,
+  /^please (?:always|never) \S/i,
   /^(?:please )?(?:keep|make) (?:your |the )?(?:answers|replies|responses) \S/i,
   /^(?:from now on|going forward|in (?:the )?future,? please),? \S|\S (?:from now on|going forward)[.!]?$/i,
   /^(?:prefiero|je préfère|ich bevorzuge|preferisco|(?:eu )?prefiro) \S/i,
@@ -76,7 +73,8 @@ const TASK_INPUT =
 const DEFINITION =
   /^(?!(?:I|you|it|that|this|there|they|he|she|let|can|could|if|what)\b)\S.{0,60}? (?:is|are|means|uses?|excludes?|includes?|lives? in|runs? on|must|should) \S|^(?:please )?use \S.* (?:not|instead of|rather than) \S/i;
 
-export function readEnglish(sentence: string, { corrects, answers }: Lead): Statement | undefined {
+export function readEnglish(sentence: string, lead: Lead): Statement | undefined {
+  const { corrects, answers } = lead;
   const plain = sentence.replace(FILLER, '');
   const afterNews = plain.replace(NEWS, '');
   const text = afterNews.replace(KEEP, '');
@@ -87,8 +85,9 @@ export function readEnglish(sentence: string, { corrects, answers }: Lead): Stat
     const value = pattern.exec(text)?.[1];
     if (value) return { kind, text, setting: { subject, value } };
   }
-  if (DIET.test(text) || SWITCH.test(text) || (!answers && CHOICE.test(text))) return { kind: 'fact', text };
-  if (PREFERENCES.some((pattern) => pattern.test(text))) {
+  if (isPlainFact(text, answers)) return { kind: 'fact', text };
+  if (isStandingBan(text, { ...lead, corrects: isMarked })) return { kind: 'preference', text };
+  if (isStandingOrder(text) || PREFERENCES.some((pattern) => pattern.test(text))) {
     return OF_THE_MOMENT.test(text)
       ? undefined
       : { kind: 'preference', text: text.replace(/, so (?:I|we|let)\b.*/, '.') };
@@ -98,6 +97,10 @@ export function readEnglish(sentence: string, { corrects, answers }: Lead): Stat
   if (setting)
     return { kind: /\b(?:preferred|favou?rite)\b/i.test(setting.subject) ? 'preference' : 'fact', text, setting };
   return (isKept && /\S \S+ \S/.test(text)) || (isMarked && DEFINITION.test(text)) ? { kind: 'fact', text } : undefined;
+}
+
+function isPlainFact(text: string, answers: boolean): boolean {
+  return DIET.test(text) || SWITCH.test(text) || isHouseRule(text) || (!answers && CHOICE.test(text));
 }
 
 function figureIn(text: string, isMarked: boolean): Statement['setting'] {

@@ -49,7 +49,8 @@ function statementsOf(event: EvidenceEvent, prompt: string): Stated[] {
       (event.type === 'feedback' && event.rating === 'bad') ||
       isDenial(sentences[index - 1] ?? '') ||
       KEEP_THAT.test(sentences[index + 1] ?? '');
-    const statement = READERS.map((read) => read(sentence, { corrects, answers })).find(Boolean);
+    const alone = sentence === event.text?.trim();
+    const statement = READERS.map((read) => read(sentence, { corrects, answers, alone })).find(Boolean);
     return statement ? [{ ...statement, event, speaker, sentence }] : [];
   });
 }
