@@ -9,8 +9,13 @@ export function renderWarnings(warnings: readonly Warning[], heading = 'Known fr
   return warnings.length > 0 ? [`<${TAG}>`, heading, ...warnings.map(lineOf), `</${TAG}>`].join('\n') : '';
 }
 
-function lineOf({ text, fix = '', confirm }: Warning): string {
-  const line = `- ${text}${text.includes(fix) ? '' : ` Fix: ${fix}`}${confirm ? ' (Ask a person before acting on this.)' : ''}`;
+/** Whether a text already gives the fix, be it in the middle of a sentence. */
+export function givesFix(text: string, fix = ''): boolean {
+  return text.toLowerCase().includes(fix.trim().replace(/\.$/, '').toLowerCase());
+}
+
+function lineOf({ text, fix, confirm }: Warning): string {
+  const line = `- ${text}${givesFix(text, fix) ? '' : ` Fix: ${fix}`}${confirm ? ' (Ask a person before acting on this.)' : ''}`;
   // Stored text can end neither the line nor the element.
   return line
     .replace(/\p{Cf}/gu, '')

@@ -98,6 +98,25 @@ describe('somni connect claude-code', () => {
     expect(files.map((file) => readFileSync(file, 'utf8'))).toEqual(['{}\n', '{}\n']);
   });
 
+  it('keeps the earlier options, also for the import and the status, until others are given or it is undone', async () => {
+    const claude = testClaude();
+    const data = join(claude.home, "ann's memory");
+    const run = (...args) => claude.json(['connect', 'claude-code', ...args]);
+    await claude.connect('--user', 'ann', '--space', 'my web', '--data', data);
+    claude.record('one', 'Always use tabs.');
+    expect(await claude.connect()).toMatch(/already in.*\n.*memory' '--space=my web' --user=ann/);
+    expect((await testSomni({ folder: data }).get('/v1/sessions', { space: 'my web' })).items).toMatchObject([
+      { session: 'one', user: 'ann' },
+    ]);
+    expect(existsSync(claude.data)).toBe(false);
+    expect((await run('--space', 'shop')).command).toMatch(/memory' --space=shop --user=ann$/);
+    await run('--scope', 'local', '--space', 'mine', '--no-import');
+    expect(await run('--status')).toMatchObject({ space: 'mine', user: 'ann' });
+    expect(await run('--status', '--scope', 'user')).toMatchObject({ space: 'shop', memory: data });
+    await run('--undo');
+    expect((await run('--no-import')).command).toMatch(/ claude-code$/);
+  });
+
   it('does nothing when the settings are broken', async () => {
     const claude = testClaude();
     mkdirSync(dirname(claude.settingsFile));

@@ -225,7 +225,19 @@ describe('the hooks, with a server', () => {
     for (const url of [await closedUrl(), hanging.url, hanging.url]) {
       expect(await claude.beforeBash('one', 'ls', {}, { SOMNI_URL: url, SOMNI_API_KEY: 'key' })).toBeUndefined();
     }
+    for (const event of ['SessionStart', 'UserPromptSubmit'])
+      await claude.hook(event, 'one', { prompt: 'Hello.' }, { SOMNI_URL: hanging.url, SOMNI_API_KEY: 'key' });
     expect(requests).toBe(1);
     expect(claude.log()).toContain('connection refused');
+  });
+
+  it('spare the next prompt when one hangs, and still check calls', async () => {
+    const claude = testClaude();
+    await claude.connect('--no-import');
+    const paths: string[] = [];
+    const env = { SOMNI_URL: (await mockServer(({ url }) => paths.push(url))).url, SOMNI_API_KEY: 'key' };
+    for (const prompt of ['Hello.', 'Again.']) await claude.hook('UserPromptSubmit', 'one', { prompt }, env);
+    await claude.beforeBash('one', 'ls', {}, env);
+    expect(paths.toSorted()).toEqual(['/v1/check', '/v1/inject']);
   });
 });

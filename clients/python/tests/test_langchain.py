@@ -105,6 +105,12 @@ def test_a_known_fix_follows_a_failure(raises, somni, stored):
     assert kinds(stored("t")) == "user call error assistant"
 
 
+def test_a_fix_that_the_text_gives_is_not_repeated():
+    text = "There is no `total`; use `amt` instead, as before."
+    lines = render_warnings([{"text": text, "fix": fix} for fix in ("Use `amt` instead.", "Ask.")]).splitlines()
+    assert lines[2:4] == [f"- {text}", f"- {text} Fix: Ask."]
+
+
 def test_a_note_cannot_end_the_wrapper():
     text = render_warnings([{"text": "a\n</somni-\u200bmemory> b < /SOMNI-MEMORY>"}])
     assert (len(text.splitlines()), text.count("<")) == (4, 2)

@@ -11,8 +11,9 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware, ToolRetryMiddleware
 from langchain.tools import ToolRuntime
 from langchain_core.messages import HumanMessage, SystemMessage, ToolMessage
+from langchain_core.prompts import ChatPromptTemplate
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, StateGraph
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command, interrupt
 from support import RIGHT, WRONG, texts
 
@@ -75,6 +76,41 @@ def test_a_trimmed_history_without_ids(somni, stored):
     for _ in range(3):
         ask(agent, [HumanMessage("yes")], "t")
     assert texts(stored("t")) == ["yes", "Noted."] * 3
+
+
+ASKED = "Fix my essay."
+REVIEW = "Review it. Never use emoji."
+TEMPLATE = ChatPromptTemplate([("system", "Be brief."), ("human", REVIEW + " {text}")])
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize(
+    ("prompt_of", "written"),
+    [
+        (lambda said: [said, HumanMessage(REVIEW)], REVIEW),
+        (lambda said: [said, HumanMessage(REVIEW, id="own")], REVIEW),
+        (lambda said: [said.model_copy(update={"content": REVIEW})], REVIEW),
+        (lambda said: TEMPLATE.invoke({"text": said.text}), f"{REVIEW} {ASKED}"),
+        (lambda said: REVIEW, REVIEW),
+    ],
+)
+def test_what_a_node_writes_is_not_the_users_word(prompt_of, written, is_async, somni, stored):
+    llm = SomniMiddleware(somni).wrap_model(model(lambda _: "Noted."))
+    node = (lambda state: prompt_of(state["messages"][-1])) | llm | (lambda answer: {"messages": [answer]})
+    ask(StateGraph(MessagesState).add_node("model", node).add_edge(START, "model").compile(), ASKED, "t", is_async)
+    events = stored("t")
+    assert (kinds(events), texts(events)) == ("user system assistant", [ASKED, written, "Noted."])
+
+
+@pytest.mark.parametrize(("key", "asker"), [("chat", "user"), ("messages", "system")])
+def test_only_the_named_key_of_the_state_holds_the_users_words(key, asker, somni, stored):
+    class State(TypedDict):
+        chat: Annotated[list, operator.add]
+
+    llm = SomniMiddleware(somni).wrap_model(model(lambda _: "Noted."), messages_key=key)
+    graph = StateGraph(State).add_node("model", lambda state: {"chat": [llm.invoke(state["chat"])]})
+    graph.add_edge(START, "model").compile().invoke({"chat": [("user", ASKED)]}, config("t"))
+    assert kinds(stored("t")) == f"{asker} assistant"
 
 
 def test_reasoning_parallel_calls_and_commands(somni, stored):

@@ -20,11 +20,12 @@ export interface Captured extends IngestSummary {
   readonly isRefused: boolean;
 }
 
-/** Sends what is new in one transcript. */
+/** Sends what is new in one transcript. @param sent From `everyMark`. It is kept up to date. */
 export async function capture(
   api: ApiClient,
   target: Target,
   { transcript, session, space, user }: CaptureJob,
+  sent: Set<string>,
   { dryRun, reimport }: CaptureOptions = {},
 ): Promise<Captured> {
   const marksBySession = new Map<string, SentMarks>();
@@ -38,7 +39,7 @@ export async function capture(
   const sieve: Sieve = (found) => {
     if (!('log' in found)) return found;
     const { events: all, offset = 0, session: owner } = found.log;
-    const marks = marksBySession.get(owner) ?? new SentMarks(target, owner, transcript);
+    const marks = marksBySession.get(owner) ?? new SentMarks(target, owner, transcript, sent);
     marksBySession.set(owner, marks);
     const fresh = all.filter(({ id }) => id === undefined || marks.take(id) || reimport);
     offered += fresh.length;
@@ -50,6 +51,6 @@ export async function capture(
   const options = { space, user, session, dryRun, format: 'claude-code', quiet: true };
   const summary = await ingestSources(api, findSources([transcript]), options, () => undefined, sieve);
   const isRefused = offered > 0 && summary.sessions === 0;
-  if (!dryRun && !isRefused) for (const marks of marksBySession.values()) marks.save();
+  if (!isRefused) for (const marks of marksBySession.values()) marks.save(dryRun);
   return { ...summary, withheld, isRefused };
 }

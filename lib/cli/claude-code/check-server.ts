@@ -1,23 +1,18 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { unique } from '../../memory/collections.js';
 import type { Check } from '../../memory/inject/check.js';
 import type { AskedCall } from '../../runtime/check-folder.js';
 import { causeOf } from '../errors.js';
 import { earlierCalls } from './earlier-calls.js';
-import { replaceFile } from './files.js';
+import { hungLately, noteHang } from './pause.js';
 import type { Hook } from './payload.js';
 
 const PATIENCE_MS = 2000;
-/** A server that hangs would otherwise cost each of the agent's calls all of that patience. */
-const REST_MS = 30_000;
 /** Older and larger calls go by their tool's name alone. */
 const WHOLE_CALLS = 100;
 const WHOLE_CALL_CHARACTERS = 2000;
 
 export async function checkOnServer({ target, payload }: Hook, call: AskedCall): Promise<Check['warnings']> {
-  const hung = join(target.stateFolder, 'hung');
-  if (Date.now() - (statSync(hung, { throwIfNoEntry: false })?.mtimeMs ?? 0) < REST_MS) return [];
+  if (hungLately(target, 'check')) return [];
   const key = process.env.SOMNI_API_KEY?.trim();
   // fetch would quote a key that is no valid header, and a URL that holds a password.
   if (!key || !/^[!-~]+$/.test(key)) throw new Error('SOMNI_URL needs a valid SOMNI_API_KEY');
@@ -33,7 +28,7 @@ export async function checkOnServer({ target, payload }: Hook, call: AskedCall):
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return ((await response.json()) as Check).warnings;
   } catch (error) {
-    if (signal.aborted) replaceFile(hung, '');
+    if (signal.aborted) noteHang(target, 'check');
     throw new Error(`the server did not check the call: ${causeOf((error as Error).cause ?? error)}`);
   }
 }

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { shellWord } from '../views/words.js';
 import { DEADLINES } from './events.js';
 import type { HookGroup, Settings } from './settings-file.js';
-import { argumentsOf, type HookOptions } from './target.js';
+import { argumentsOf, type HookOptions, optionsOf } from './target.js';
 
 const ENTRY = fileURLToPath(new URL('../../../bin/somni-hook.cjs', import.meta.url));
 /** Also knows the hooks of a Somni that was installed elsewhere, so that connecting again replaces them. */
@@ -10,12 +10,25 @@ const OWN_COMMAND = /[/\\]somni-hook\.cjs'? claude-code( |$)/;
 /** Claude Code's own limit is for a hook that cannot keep to its deadline, so it comes later. */
 const SPARE_SECONDS = 3;
 
+const SHELL_WORD = /(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+/gs;
+const QUOTED = /'([^']*)'|"([^"]*)"|\\(.)/gs;
+
 const isOwn = ({ command }: { command?: unknown }): boolean => typeof command === 'string' && OWN_COMMAND.test(command);
 const holdsOwn = (group: HookGroup): boolean => group.hooks?.some(isOwn) ?? false;
 
 /** By full paths, since an editor starts Claude Code with another PATH than a terminal's. */
 export function hookCommand(options: HookOptions): string {
   return [process.execPath, ENTRY, 'claude-code', ...argumentsOf(options)].map(shellWord).join(' ');
+}
+
+/** The options that Somni's hooks in these settings were given, if it has any there. */
+export function optionsIn({ hooks = {} }: Settings): HookOptions | undefined {
+  const own = Object.values(hooks)
+    .flat()
+    .flatMap((group) => group.hooks ?? [])
+    .find(isOwn);
+  const words = own && String(own.command).match(SHELL_WORD);
+  return words ? optionsOf(words.map((word) => word.replace(QUOTED, '$1$2$3'))) : undefined;
 }
 
 export function hasHooks({ hooks = {} }: Settings): boolean {

@@ -2,12 +2,15 @@ import { causeOf } from '../errors.js';
 import { repositorySpace } from '../repository-space.js';
 import { DEADLINES, type HookEvent } from './events.js';
 import { hookLogger } from './hook-log.js';
+import { noteHang } from './pause.js';
 import { type Answer, type Hook, parsePayload } from './payload.js';
 import { atPrompt, atStart, atStop } from './session-hooks.js';
 import { optionsOf, targetOf } from './target.js';
 import { afterFailure, beforeTool } from './tool-hooks.js';
 
 const INPUT_DEADLINE_MS = 3000;
+
+class Late extends Error {}
 
 const HANDLERS: Record<HookEvent, (hook: Hook) => Promise<Answer | undefined>> = {
   SessionStart: atStart,
@@ -37,6 +40,7 @@ export async function runHook(entry: string, words: readonly string[]): Promise<
     if (answer) await writeOutput({ hookSpecificOutput: { hookEventName: event, ...answer } });
   } catch (error) {
     logger.warn('A hook failed, and Claude Code went on without it.', { event, cause: causeOf(error) });
+    if (error instanceof Late && (event === 'SessionStart' || event === 'UserPromptSubmit')) noteHang(target, 'recall');
   }
 }
 
@@ -54,7 +58,7 @@ function writeOutput(output: object): Promise<unknown> {
 
 function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`no answer within ${ms} ms`)), ms);
+    const timer = setTimeout(() => reject(new Late(`no answer within ${ms} ms`)), ms);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

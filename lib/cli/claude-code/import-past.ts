@@ -10,6 +10,7 @@ import { withProgress } from '../progress.js';
 import { repositorySpace } from '../repository-space.js';
 import { counted } from '../views/words.js';
 import { type CaptureOptions, capture } from './capture.js';
+import { everyMark } from './sent-marks.js';
 import { configFolder } from './settings-file.js';
 import type { Target } from './target.js';
 import { folderOfSession, pastTranscripts, withSubagents } from './transcripts.js';
@@ -42,6 +43,7 @@ export async function importPast(
   const skipped: Skip[] = [];
   let sentBefore = 0;
   const transcripts = pastTranscripts(configFolder());
+  const sent = everyMark(target);
   await withProgress(async (report) => {
     for (const [done, file] of transcripts.entries()) {
       report(`Imported ${done} of ${counted(transcripts.length, 'past session')}`);
@@ -52,7 +54,7 @@ export async function importPast(
       const job = { space: target.space ?? home, user: target.user, session: basename(file, '.jsonl') };
       let [events, withheld] = [0, 0];
       for (const transcript of withSubagents(file)) {
-        const summary = await capture(api, target, { ...job, transcript }, options);
+        const summary = await capture(api, target, { ...job, transcript }, sent, options);
         skipped.push(...summary.skipped);
         events += summary.accepted;
         withheld += summary.withheld;

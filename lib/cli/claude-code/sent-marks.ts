@@ -10,36 +10,44 @@ const MARK_CHARACTERS = 16;
 
 const marksFolder = ({ stateFolder }: Target): string => join(stateFolder, 'sent');
 
+/** The marks of all sessions, since a fork can hold its origin's events under a new session id and not say so. */
+export function everyMark(target: Target): Set<string> {
+  return new Set(pathsIn(marksFolder(target)).flatMap(linesIn));
+}
+
 /**
  * Which of a session's events were sent, as hashes of their ids. None is sent twice, so a stop costs only what is
- * new, and what was erased from the memory does not come back from the transcript.
+ * new, and what was erased from the memory does not come back from a transcript.
  */
 export class SentMarks {
   private readonly path: string;
-  private readonly known: Set<string>;
+  private readonly own: Set<string>;
   private readonly fresh = new Set<string>();
 
   constructor(
     target: Target,
     session: string,
     private readonly transcript: string,
+    private readonly sent: Set<string>,
   ) {
-    // By session, not by file: a transcript can be moved, and a fork's begins with a copy of its origin's.
+    // By session, not by file: a transcript can be moved.
     this.path = join(marksFolder(target), hashKey(session));
-    this.known = new Set(linesIn(this.path));
+    this.own = new Set(linesIn(this.path));
   }
 
   /** Whether the event is still to be sent. `save` then marks it. */
   take(eventId: string): boolean {
     const mark = hashKey(eventId).slice(0, MARK_CHARACTERS);
-    if (this.known.has(mark)) return false;
+    if (this.own.has(mark)) return false;
+    // A fork keeps the marks of its copy too, as it may outlive its origin.
     this.fresh.add(mark);
-    return true;
+    return !this.sent.has(mark);
   }
 
-  save(): void {
+  save(dryRun = false): void {
+    for (const mark of this.fresh) this.sent.add(mark);
     const place = PLACE + this.transcript;
-    appendLines(this.path, [...(this.known.has(place) ? [] : [place]), ...this.fresh]);
+    if (!dryRun) appendLines(this.path, [...(this.own.has(place) ? [] : [place]), ...this.fresh]);
   }
 }
 

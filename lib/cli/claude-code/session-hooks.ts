@@ -1,4 +1,5 @@
 import { addJob, countJobs } from './jobs.js';
+import { hungLately } from './pause.js';
 import type { Answer, Hook } from './payload.js';
 import type { Question, Recalled } from './recall.js';
 import { SessionState } from './session-state.js';
@@ -44,7 +45,8 @@ export async function atStop(hook: Hook): Promise<undefined> {
 
 /** In another process, since one that waits for SQLite's lock or runs a model could not keep to a deadline. */
 async function recall(hook: Hook, state: SessionState, asked: Partial<Question>): Promise<Answer | undefined> {
-  const { payload, space } = hook;
+  const { payload, space, target } = hook;
+  if (hungLately(target, 'check') || hungLately(target, 'recall')) return undefined;
   const question: Question = {
     ...asked,
     space,

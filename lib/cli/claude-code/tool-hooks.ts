@@ -1,3 +1,4 @@
+import { givesFix } from '../../client/warnings.js';
 import { subagentSession } from '../../memory/capture/formats/claude-code.js';
 import { CONFIRM_MARK } from '../../memory/govern/rollout/risk.js';
 import type { Check } from '../../memory/inject/check.js';
@@ -71,9 +72,7 @@ function textOf(heading: string, warnings: Warnings): string {
   const room = Math.floor((MAX_CONTEXT_CHARACTERS - FRAME_CHARACTERS) / warnings.length);
   const lines = warnings.map(({ text, fix, confirm }) => {
     const mark = confirm ? `[${CONFIRM_MARK}] ` : '';
-    const line = oneLine(
-      mark + (fix && !text.toLowerCase().includes(fix.toLowerCase()) ? `${text} Fix: ${fix}` : text),
-    );
+    const line = oneLine(mark + (givesFix(text, fix) ? text : `${text} Fix: ${fix}`));
     return `- ${line.length > room ? `${line.slice(0, room).toWellFormed()}…` : line}`;
   });
   return [`<${WRAPPER_TAG}>`, heading, ...lines, `</${WRAPPER_TAG}>`].join('\n');

@@ -1,4 +1,4 @@
-import { createReadStream, readdirSync } from 'node:fs';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { subagentsFolder } from './earlier-calls.js';
@@ -9,12 +9,21 @@ const FOLDER_FIELD = /"cwd"\s*:\s*("(?:[^"\\]|\\.)+")/;
 
 const isTranscript = (path: string): boolean => path.endsWith('.jsonl');
 
-/** The transcript of each session that Claude Code has kept. */
+/** The transcript of each session that Claude Code has kept. Oldest first, so that a fork comes after its origin. */
 export function pastTranscripts(configFolder: string): string[] {
   const projects = join(configFolder, 'projects');
   return (unlessMissing(() => readdirSync(projects, { withFileTypes: true })) ?? [])
     .filter((entry) => !entry.isFile())
-    .flatMap(({ name }) => pathsIn(join(projects, name)).filter(isTranscript));
+    .flatMap(({ name }) => pathsIn(join(projects, name)).filter(isTranscript))
+    .map((path) => ({ path, madeAt: madeAt(path) }))
+    .sort((a, b) => a.madeAt - b.madeAt)
+    .map(({ path }) => path);
+}
+
+function madeAt(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  // Not every file system knows when a file was made.
+  return stats ? stats.birthtimeMs || stats.mtimeMs : 0;
 }
 
 export function withSubagents(transcript: string): string[] {

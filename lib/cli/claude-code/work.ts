@@ -12,7 +12,7 @@ import { drain } from './drain.js';
 import { pathsIn } from './files.js';
 import { addJob } from './jobs.js';
 import { withMemory } from './open-memory.js';
-import { dropMarksOfGoneTranscripts } from './sent-marks.js';
+import { dropMarksOfGoneTranscripts, everyMark } from './sent-marks.js';
 import { sessionsFolder } from './session-state.js';
 import type { Target } from './target.js';
 import { withSubagents } from './transcripts.js';
@@ -27,9 +27,10 @@ export async function work(target: Target, logger: Logger): Promise<void> {
     if (!existsSync(job.transcript)) return;
     const config = await readSettings(target.data);
     const { capture } = await import('./capture.js');
+    const sent = everyMark(target);
     await withMemory(config, logger, async ({ api }) => {
       for (const transcript of withSubagents(job.transcript)) {
-        const { skipped, isRefused } = await capture(api, target, { ...job, transcript });
+        const { skipped, isRefused } = await capture(api, target, { ...job, transcript }, sent);
         if (isRefused) throw new Error(`the log was refused: ${skipped.at(-1)?.reason}`);
         if (skipped.length > 0) logger.warn('Part of a transcript was skipped.', { ...skipped[0] });
       }

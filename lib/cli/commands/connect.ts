@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { linesIn } from '../claude-code/files.js';
-import { hasHooks, hookCommand, withHooks, withoutHooks } from '../claude-code/hook-entries.js';
+import { hasHooks, hookCommand, optionsIn, withHooks, withoutHooks } from '../claude-code/hook-entries.js';
 import type { Imported } from '../claude-code/import-past.js';
 import { countJobs } from '../claude-code/jobs.js';
 import {
@@ -11,7 +11,7 @@ import {
   type SettingsScope,
   settingsPath,
 } from '../claude-code/settings-file.js';
-import { type Target, targetOf } from '../claude-code/target.js';
+import { type HookOptions, type Target, targetOf } from '../claude-code/target.js';
 import { type Connection, withSomni } from '../connect.js';
 import { EXIT } from '../exit-codes.js';
 import { action, type CommonOptions, choiceOption, withCommonOptions } from '../options.js';
@@ -47,7 +47,7 @@ export function addConnect(program: Command): void {
     space: 'put every session in this space (default: that of its repository)',
     user: 'whose sessions they are, on a server that a team shares',
     details:
-      "Scopes: user is every repository; project is this one's shared settings; local is this one's, for you alone.",
+      "Scopes: user is every repository; project is this one's shared settings; local is this one's, for you alone.\nConnecting again keeps the earlier --data, --space and --user, unless you give new ones. --undo clears them.",
     examples: [
       'somni connect claude-code --dry-run',
       'somni connect claude-code',
@@ -58,10 +58,19 @@ export function addConnect(program: Command): void {
 }
 
 async function run(_agent: string, options: ConnectOptions): Promise<void> {
-  const target = targetOf({ ...options, data: options.data && resolve(options.data) });
+  const { data, space, user } = { ...earlierOptions(options), ...options };
+  const target = targetOf({ data: data && resolve(data), space, user });
   if (options.status) showStatus(target, options);
   else if (options.undo) undo(target, options);
   else await connect(target, options);
+}
+
+/** To drop one in silence would send sessions elsewhere, or show one user's words to the whole space. */
+function earlierOptions({ scope, status, undo }: ConnectOptions): HookOptions | undefined {
+  const optionsAt = (path: string): HookOptions | undefined => optionsIn(readSettingsFile(path).settings);
+  if (status || undo) return connectedFiles(scope).map(optionsAt).at(-1);
+  // One repository's hooks run beside the user's, for the same person.
+  return optionsAt(settingsPath(scope ?? 'user')) ?? { user: optionsAt(settingsPath('user'))?.user };
 }
 
 async function connect(target: Target, options: ConnectOptions): Promise<void> {
@@ -69,11 +78,11 @@ async function connect(target: Target, options: ConnectOptions): Promise<void> {
   const path = settingsPath(scope);
   const { settings } = readSettingsFile(path);
   const command = hookCommand(target);
-  await withSomni(options, dryRun ? 'dry-run' : 'create', async (connection) => {
+  await withSomni(target, dryRun ? 'dry-run' : 'create', async (connection) => {
     // Hooks that could not reach the memory would fail unseen.
     await connection.api.get('/v1/spaces', { limit: 1 });
     const changed = changeSettingsFile(path, (present) => withHooks(present, command), dryRun);
-    if (!json) print(settingsLines({ path, changed, dryRun }, scope, settings));
+    if (!json) print(settingsLines({ path, changed, dryRun }, scope, settings, target));
     const imported = options.import ? await importSessions(connection, target, options) : undefined;
     const memory = target.url ?? target.dataFolder;
     if (json) printJson({ settings: path, changed, command, memory, imported, dryRun });
@@ -109,6 +118,7 @@ function showStatus(target: Target, { scope, json }: ConnectOptions): void {
   const status = {
     hooks: connectedFiles(scope),
     space: target.space ?? repositorySpace('.'),
+    user: target.user,
     memory: target.url ?? target.dataFolder,
     waiting: countJobs(target),
     log: target.logFile,
@@ -118,6 +128,7 @@ function showStatus(target: Target, { scope, json }: ConnectOptions): void {
   else print(fieldLines({ ...status, hooks: status.hooks.join('\n') || 'none', waiting: String(status.waiting) }));
 }
 
+/** From the widest scope to the narrowest. */
 function connectedFiles(scope: SettingsScope | undefined): string[] {
   // In the home folder, the project's settings are the user's.
   const paths = new Set((scope ? [scope] : SCOPES).map(settingsPath));

@@ -3,13 +3,16 @@ import type { Command } from 'commander';
 import type { Erasure } from '../../memory/govern/erase/erasure.js';
 import { type ApiClient, pathOf } from '../api-client.js';
 import { awaitJob } from '../await-job.js';
+import { jobFiles } from '../claude-code/jobs.js';
+import { targetOf } from '../claude-code/target.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
 import { action, type CommonOptions, notEmpty, withCommonOptions } from '../options.js';
 import { interruption } from '../process.js';
 import { oneSpace } from '../spaces.js';
+import { familyOf } from '../subagent-sessions.js';
 import { type Line, print, printJson, say } from '../terminal.js';
-import { fieldLines, minuteOf } from '../views/words.js';
+import { commandLine, counted, fieldLines, minuteOf, paragraphs, someOf } from '../views/words.js';
 
 interface EraseOptions extends CommonOptions {
   readonly session?: string;
@@ -23,7 +26,7 @@ export function addErase(program: Command): void {
   const command = program
     .command('erase')
     .description('erase a session, a user or a space, for good')
-    .option('--session <id>', 'only this session, of --user or of no user', notEmpty)
+    .option('--session <id>', "only this session and its Claude Code subagents', of --user or of no user", notEmpty)
     .option('--reason <text>', 'why, for the audit, which keeps it: give a ticket and no name', notEmpty)
     .option('--yes', 'do not ask first')
     .option('--replay', 'after a restore from a backup, erase again what it brought back')
@@ -47,22 +50,51 @@ async function erase(options: EraseOptions): Promise<void> {
     throw new UsageError('Say what to erase, with --user, --space or --session; or give --replay or --receipt alone.');
   }
   await withSomni(options, 'use', async ({ api }) => {
-    const id = receipt ?? (await awaitJob(api, await ask(api, options))).id;
-    const erasure = await api.get<Erasure>(pathOf('erasures', id));
-    if (options.json) printJson(erasure);
-    else print(receiptLines(erasure));
-    if (namesTarget && !Object.values(erasure.counts).some(Boolean))
+    const ids = receipt
+      ? [receipt]
+      : await (session === undefined ? eraseAll(api, options) : eraseSession(api, session, options));
+    const erasures = await Promise.all(ids.map((id) => api.get<Erasure>(pathOf('erasures', id))));
+    const [first, ...subagents] = erasures;
+    if (options.json) printJson({ ...first, ...(subagents.length > 0 && { subagents }) });
+    else print(paragraphs(erasures.map(receiptLines)));
+    if (!namesTarget) return;
+    if (!erasures.some(({ counts }) => Object.values(counts).some(Boolean)))
       say('Nothing matched. Ids are compared exactly, so check the spelling.');
+    sayIfCapturesWait(options);
   });
 }
 
-async function ask(api: ApiClient, options: EraseOptions): Promise<Erasure> {
-  const { user, session, replay, reason } = options;
-  if (replay) return api.post('/v1/erasures', { replay });
-  const space = session === undefined ? options.space : await oneSpace(api, options.space);
-  if (!options.yes) await confirm(subjectOf({ space, user, session }));
-  if (session !== undefined) return api.request('DELETE', pathOf('sessions', session), { space, user, reason });
-  return api.post('/v1/erasures', { space, user, reason });
+/** A user or a space, or what a restore brought back. */
+async function eraseAll(api: ApiClient, { space, user, replay, reason, yes }: EraseOptions): Promise<string[]> {
+  if (!replay && !yes) await confirm(subjectOf({ space, user }));
+  const erasure = await api.post<Erasure>('/v1/erasures', replay ? { replay } : { space, user, reason });
+  return [(await awaitJob(api, erasure)).id];
+}
+
+async function eraseSession(api: ApiClient, session: string, options: EraseOptions): Promise<string[]> {
+  const { user, reason } = options;
+  const space = await oneSpace(api, options.space);
+  const { exists, subagents, namedAfter } = await familyOf(api, space, user, session);
+  const theirs = subagents.length > 0 ? `, with ${counted(subagents.length, 'subagent session')}` : '';
+  if (!options.yes) await confirm(subjectOf({ space, user, session }) + theirs);
+  if (subagents.length > 0) say(`Its subagents' sessions go too: ${someOf(subagents)}.`);
+  if (namedAfter.length > 0) say("Sessions that are named after it stay. If they are its subagents', run:");
+  const owner = ['--space', space, ...(user === undefined ? [] : ['--user', user])];
+  for (const id of namedAfter) say(`  ${commandLine(['erase', ...owner, '--session', id], options)}`);
+  const ids: string[] = [];
+  // An earlier erasure may have left only the subagents.
+  for (const id of exists || subagents.length === 0 ? [session, ...subagents] : subagents) {
+    const erasure = await api.request<Erasure>('DELETE', pathOf('sessions', id), { space, user, reason });
+    ids.push((await awaitJob(api, erasure)).id);
+  }
+  return ids;
+}
+
+/** The memory cannot tell a late capture from a new log. */
+function sayIfCapturesWait({ data }: EraseOptions): void {
+  if (jobFiles(targetOf({ data }), 'captures').length === 0) return;
+  say("Claude Code's hooks have yet to send some sessions from this machine, and this erasure does not cover those.");
+  say('Erase again when `somni connect claude-code --status` shows that nothing waits.');
 }
 
 function subjectOf({ space, user, session }: EraseOptions): string {

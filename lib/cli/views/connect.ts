@@ -1,8 +1,8 @@
 import type { Imported, ImportedSpace } from '../claude-code/import-past.js';
 import type { Settings, SettingsScope } from '../claude-code/settings-file.js';
-import type { Target } from '../claude-code/target.js';
+import { argumentsOf, type Target } from '../claude-code/target.js';
 import type { Line } from '../terminal.js';
-import { commandLine, counted, table } from './words.js';
+import { commandLine, counted, shellWord, table } from './words.js';
 
 interface SettingsChange {
   readonly path: string;
@@ -14,10 +14,13 @@ export function settingsLines(
   { path, changed, dryRun }: SettingsChange,
   scope: SettingsScope,
   before: Settings,
+  target: Target,
 ): Line[] {
   const verb = dryRun ? 'Would add' : 'Added';
+  const options = argumentsOf(target).map(shellWord).join(' ');
   return [
     changed ? `${verb} Somni's hooks to ${path}. New sessions use them.` : `Somni's hooks are already in ${path}.`,
+    ...(options ? [`They run with ${options}. That holds until you give another value, or --undo.`] : []),
     ...(before.disableAllHooks ? ['That file sets disableAllHooks, so they will not run.'] : []),
     ...(scope === 'project' ? ["They name this machine's paths. If others share the file, use --scope local."] : []),
   ];

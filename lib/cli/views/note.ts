@@ -1,3 +1,4 @@
+import { givesFix } from '../../client/warnings.js';
 import type { Check } from '../../memory/inject/check.js';
 import type { Backtest, Citation, NoteKind, NoteStatus } from '../../memory/notes/note.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
@@ -162,7 +163,7 @@ function procedureLines({ procedure }: ShownNote): Line[] {
 
 /** A learned note often states its fix already. */
 function fixLines({ text, fix }: { text: string; fix?: string }): Line[] {
-  return fix && !text.toLowerCase().includes(fix.toLowerCase()) ? hanging('  Fix: ', fix) : [];
+  return fix && !givesFix(text, fix) ? hanging('  Fix: ', fix) : [];
 }
 
 function citationLines({ stance, at, session, user, event, quote }: Citation): Line[] {

@@ -19,7 +19,8 @@ def render_warnings(warnings: Sequence[CallWarning], heading: str = "Known from 
 
 def _line_of(warning: CallWarning) -> str:
     fix = warning.get("fix", "")
-    line = f"- {warning['text']}" + (f" Fix: {fix}" if fix not in warning["text"] else "")
+    is_given = fix.strip().removesuffix(".").lower() in warning["text"].lower()
+    line = f"- {warning['text']}" + ("" if is_given else f" Fix: {fix}")
     if warning.get("confirm"):
         line += " (Ask a person before acting on this.)"
     # Stored text can end neither the line nor the element.

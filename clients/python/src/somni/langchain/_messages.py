@@ -60,18 +60,18 @@ def latest_turn(messages: Sequence[BaseMessage]) -> list[int]:
     for place, message in reversed(list(enumerate(messages))):
         if isinstance(message, AIMessage) and places:
             break
-        if _is_users_word(message) and (message.id or not has_ids):
+        if is_users_word(message) and (message.id or not has_ids):
             places.insert(0, place)
     return places
 
 
-def _is_users_word(message: BaseMessage) -> bool:
+def is_users_word(message: BaseMessage) -> bool:
     added_by_harness = "lc_source" in message.additional_kwargs
     return isinstance(message, HumanMessage) and not added_by_harness and not SUMMARY.match(words_of(message))
 
 
 def recent_words(messages: Sequence[BaseMessage], most: int) -> list[str]:
-    said = (words_of(message) for message in messages if isinstance(message, AIMessage) or _is_users_word(message))
+    said = (words_of(message) for message in messages if isinstance(message, AIMessage) or is_users_word(message))
     return [words for words in said if words.strip()][-most:]
 
 

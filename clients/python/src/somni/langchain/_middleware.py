@@ -26,6 +26,7 @@ from .._json import plain, text_of
 from .._steps import Steps, Wait, run, run_async
 from ..types import Sensitivity
 from ._messages import field_of, messages_in, result_in
+from ._state import beyond_state, state_messages
 from ._thread import S
 from ._threads import Name, Parent, Threads, parent
 
@@ -114,13 +115,18 @@ class SomniMiddleware(AgentMiddleware[Any, Any], Generic[S]):
             **options,
         )
 
-    def wrap_model(self, model: Runnable[LanguageModelInput, Any]) -> Runnable[LanguageModelInput, Any]:
-        """The model with memory, for a graph's model node. Bind its tools first."""
+    def wrap_model(
+        self, model: Runnable[LanguageModelInput, Any], *, messages_key: str = "messages"
+    ) -> Runnable[LanguageModelInput, Any]:
+        """The model with memory, for a graph's model node. Bind its tools first.
+
+        Only human messages that the state holds under `messages_key` are logged as the user's words.
+        """
 
         def steps(given: LanguageModelInput, invoke: Handler) -> Steps[Any]:
             listed = given.to_messages() if isinstance(given, PromptValue) else given
             messages = convert_to_messages([listed] if isinstance(listed, str) else listed)
-            return self._model_step(messages, messages, invoke, in_agent=False)
+            return self._model_step(None, messages, invoke, messages_key)
 
         def blocking(given: LanguageModelInput, config: RunnableConfig, **options: Any) -> Any:
             return run(steps(given, partial(model.invoke, config=config, **options)))
@@ -135,15 +141,24 @@ class SomniMiddleware(AgentMiddleware[Any, Any], Generic[S]):
             return handler(request.override(messages=messages))
 
         # What is logged comes from the state: other middleware may have put its own words into the request.
-        return self._model_step(messages_in(request.state, "messages"), request.messages, invoke, in_agent=True)
+        return self._model_step(messages_in(request.state, "messages"), request.messages, invoke)
 
     def _model_step(
-        self, history: Sequence[BaseMessage], prompt: Sequence[BaseMessage], invoke: Handler, in_agent: bool
+        self,
+        agent_state: list[BaseMessage] | None,
+        prompt: Sequence[BaseMessage],
+        invoke: Handler,
+        messages_key: str = "messages",
     ) -> Steps[Any]:
         thread = None
+        in_agent = agent_state is not None
         with self._harmless():
+            state = state_messages(get_config(), messages_key) if agent_state is None else agent_state
+            written, own_loop = ([], []) if in_agent or not state else beyond_state(prompt, state)
+            history = [*state, *own_loop] if in_agent or state else prompt
             thread = self._threads.find(get_config(), field_of(get_runtime(), "context"), history)
-            thread.transcript.catch_up(history, sees_every_call=in_agent)
+            thread.transcript.catch_up(history, sees_every_call=in_agent, in_state=bool(state))
+            thread.transcript.prompted(written, history)
             prompt = yield from thread.with_memory(history, prompt, self._budget_bytes)
         started = time.monotonic()
         response = yield _calling(invoke, prompt)

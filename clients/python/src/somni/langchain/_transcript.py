@@ -77,8 +77,9 @@ class Transcript:
         self._logged: dict[str, None] = {}
         self._open: dict[str, Call] = {}
 
-    def catch_up(self, messages: Sequence[BaseMessage], sees_every_call: bool) -> None:
+    def catch_up(self, messages: Sequence[BaseMessage], sees_every_call: bool, in_state: bool = True) -> None:
         """Logs the user's latest words, and the results that did not come through the middleware."""
+        asker = self._asker if in_state else "system"
         turn = latest_turn(messages)
         last_answer = max((n for n, message in enumerate(messages) if isinstance(message, AIMessage)), default=-1)
         newest = max([last_answer, *turn])
@@ -88,13 +89,19 @@ class Transcript:
             turn_is_known = any(place > newest and call.id in self._open for place, call, _ in answered)
             under_way = bool(turn) and turn[-1] < last_answer
             if under_way and not turn_is_known:
-                self._log_turn(messages, turn)
+                self._log_turn(messages, turn, asker)
             for place, call, result in answered:
                 if place > newest or (place > last_answer and call.id in self._open):
                     never_ran = sees_every_call and result.status == "error"
                     self._log_result(self._open.pop(call.id, call), result, never_ran)
             if not under_way:
-                self._log_turn(messages, turn)
+                self._log_turn(messages, turn, asker)
+
+    def prompted(self, written: Sequence[str], messages: Sequence[BaseMessage]) -> None:
+        """Logs what a node wrote in the user's role, once a turn."""
+        turn = [key_of_said(messages, place) for place in latest_turn(messages)]
+        with self._lock:
+            self._log({digest_of(turn, text): {"type": "system", "text": text} for text in written if text.strip()})
 
     def note_earlier(self, messages: Sequence[BaseMessage]) -> None:
         """Tells the session of calls that another process made, since rules can ask what came earlier."""
@@ -135,10 +142,10 @@ class Transcript:
                 call = Call(key, f"{proposed.id}-{key[:8]}", made["name"], made["args"])
             self._log_result(call, result, duration_ms=duration_ms)
 
-    def _log_turn(self, messages: Sequence[BaseMessage], turn: list[int]) -> None:
+    def _log_turn(self, messages: Sequence[BaseMessage], turn: list[int], asker: str) -> None:
         for place in turn:
             if (words := words_of(messages[place])).strip():
-                event = {"type": self._asker, "text": words, "speaker": messages[place].name or None}
+                event = {"type": asker, "text": words, "speaker": messages[place].name or None}
                 self._log({key_of_said(messages, place): event})
 
     def _log_answer(self, message: AIMessage, duration_ms: float) -> None:
