@@ -45,7 +45,7 @@ export function isHouseRule(text: string): boolean {
 }
 
 /** A "Don't …" that comes with a task, or answers a question, is likely about that task alone. */
-export function isStandingBan(text: string, { alone, corrects, answers }: Lead): boolean {
+export function isStandingBan(text: string, { alone = false, corrects, answers }: Lead): boolean {
   const rest = BAN.exec(text)?.groups?.rest;
   if (!rest) return false;
   if (FOR_NOW.test(rest.replace(AS_A_RULE, ''))) return false;

@@ -14,7 +14,7 @@ export interface Lead {
   /** The assistant has asked a question, so a plain statement is likely an input to the task at hand. */
   readonly answers: boolean;
   /** The sentence is the whole turn, so it comes with no task. */
-  readonly alone: boolean;
+  readonly alone?: boolean;
 }
 
 export type StatementReader = (sentence: string, lead: Lead) => Statement | undefined;
