@@ -1,17 +1,21 @@
 // Bundles each of lambdas/*.ts, with the AWS SDK, to dist/bundles/NAME/index.mjs.
-import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+// The `api` function also gets a copy of dist/console.
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const BUNDLES = resolve(ROOT, process.argv[2] ?? 'dist/bundles');
+const CONSOLE = join(ROOT, 'dist/console');
 const ONLY_FOR_ONE_MACHINE = /lib\/adapters\/local\/|libsql|onnx|usearch|\.node$/;
 
 const names = (await readdir(join(ROOT, 'lambdas'))).map((file) => basename(file, '.ts'));
 const { metafile, outputFiles } = await build({
   absWorkingDir: ROOT,
   entryPoints: names.map((name) => ({ in: `lambdas/${name}.ts`, out: `${name}/index` })),
-  outdir: process.argv[2] ?? 'dist/bundles',
+  outdir: BUNDLES,
   outExtension: { '.js': '.mjs' },
   bundle: true,
   platform: 'node',
@@ -42,3 +46,8 @@ for (const { path, contents } of outputFiles) {
   await writeFile(draft, contents);
   await rename(draft, path);
 }
+
+// The files of an earlier build have other names, and would pile up.
+await rm(join(BUNDLES, 'api/console'), { recursive: true, force: true });
+if (existsSync(CONSOLE)) await cp(CONSOLE, join(BUNDLES, 'api/console'), { recursive: true });
+else console.warn('The console is not built, so the `api` function goes without it. Run `npm run build`.');

@@ -10,12 +10,23 @@ export interface ApiEnv {
 
 export type Api = OpenAPIHono<ApiEnv>;
 
+/** The built web console. A file that is not there is `undefined`. */
+export interface ConsoleFiles {
+  page(): Promise<string | undefined>;
+  /** `name` comes from a URL, unchecked. */
+  asset(name: string): Promise<string | undefined>;
+  /** Whether the platform can pass on a compressed answer. */
+  readonly gzip: boolean;
+}
+
 export interface ApiOptions {
   readonly memory: Memory;
   /** The secret of the first admin key, or a way to get the present one. */
   readonly adminKey: string | (() => Promise<string>);
   /** The OpenID Connect provider whose tokens are taken beside keys. */
   readonly oidc?: OidcSettings;
+  /** Served at `/`. Default: no console. */
+  readonly console?: ConsoleFiles;
   /** Requests a second for each key. A key may also send twice as many at once. */
   readonly rateLimit: number;
   /** The most sessions that one request may send logs for, where a platform limits a request's time. */

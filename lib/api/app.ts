@@ -13,11 +13,13 @@ import type { Api, ApiEnv, ApiOptions } from './api.js';
 import { createIdentify } from './identify.js';
 import { observe } from './observe.js';
 import { otlpFailures } from './otlp/failures.js';
+import { privateAnswers } from './private-answers.js';
 import { problemResponse } from './problem.js';
 import { createRateLimit } from './rate-limit.js';
 import { jsonResponse, shallowJson } from './route.js';
 import { archiveRoutes } from './routes/archive.js';
 import { auditRoutes } from './routes/audit.js';
+import { consoleRoutes } from './routes/console.js';
 import { digestRoutes } from './routes/digest.js';
 import { dreamRoutes } from './routes/dreams.js';
 import { effectRoutes } from './routes/effects.js';
@@ -68,6 +70,7 @@ const ROUTES = [
   metricRoutes,
   jobRoutes,
   mcpRoutes,
+  consoleRoutes,
 ];
 
 /** The whole HTTP API. It knows no platform: serve its `fetch`, or call it. */
@@ -86,7 +89,7 @@ export function createApi(options: ApiOptions): Api {
   const identify = createIdentify(options);
   const spend = createRateLimit(rateLimit, memory.clock);
   for (const path of KEYED_PATHS) {
-    api.use(path, async (context, next) => {
+    api.use(path, privateAnswers, async (context, next) => {
       const caller = await identify(context.req.header('authorization'));
       spend(caller.id);
       context.set('caller', actingAs(caller, context.req.header('somni-role')));

@@ -38,6 +38,8 @@ const BUCKET_EMPTIER = 'Custom::S3AutoDeleteObjectsCustomResourceProvider';
 export class SomniMemory extends Construct {
   /** Where agents call the API: their `SOMNI_URL`. */
   readonly url: string;
+  /** Where people open the web console. */
+  readonly consoleUrl: string;
   readonly api: RestApi;
   /** The tables, buckets, queues, domain and admin key. */
   readonly data: SomniData;
@@ -81,6 +83,7 @@ export class SomniMemory extends Construct {
     const gateway = new Gateway(this, 'Gateway', { settings, capture: capture.handler, otherRoutes: inject.handler });
     this.api = gateway.api;
     this.url = gateway.url;
+    this.consoleUrl = `${gateway.url}/`;
     const watch = new Watch(this, 'Watch', { settings, data, api: this.api, functions: this.functions });
     this.alarmTopic = watch.topic;
     this.dashboard = watch.dashboard;
@@ -135,6 +138,7 @@ export class SomniMemory extends Construct {
       scheduleDeadLetterUrl: deadLetters.Schedule.queueUrl,
     };
     for (const [output, value] of Object.entries(values)) new CfnOutput(this, OUTPUTS[output as Output], { value });
+    new CfnOutput(this, 'ConsoleUrl', { value: this.consoleUrl });
     new CfnOutput(this, 'AlarmTopicArn', { value: this.alarmTopic.topicArn });
     if (dnsTarget) new CfnOutput(this, 'DnsTarget', { value: dnsTarget });
   }

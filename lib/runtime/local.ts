@@ -10,6 +10,7 @@ import type { Logger } from '../memory/ports/logger.js';
 import { startBackground } from './background.js';
 import { createCatchUp } from './catch-up.js';
 import type { Config } from './config.js';
+import { consoleFiles } from './console-files.js';
 import { type Dreamer, startDreamer } from './dreamer.js';
 import { openLocalPorts } from './local-ports.js';
 import { createUseSaver } from './use-saver.js';
@@ -18,6 +19,9 @@ import { createUseSaver } from './use-saver.js';
 const EMBED_BEFORE_ANSWER_MS = 200;
 
 const JOB_WAIT_MS = 10_000;
+
+/** From the source, as in tests, the build is one folder further away. */
+const CONSOLE = new URL(import.meta.url.endsWith('.ts') ? '../../dist/console/' : '../../console/', import.meta.url);
 
 export interface LocalOptions {
   readonly logger: Logger;
@@ -75,6 +79,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     memory,
     adminKey,
     oidc: config.oidc,
+    console: consoleFiles(CONSOLE, { gzip: true }),
     rateLimit: config.rateLimit,
     afterWrite,
     afterUse: useSaver.soon,

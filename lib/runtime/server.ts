@@ -1,18 +1,28 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, isIPv6 } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from '../memory/ports/logger.js';
 import { folderAdminKey } from './admin-key.js';
 import type { Config } from './config.js';
 import { openLocal } from './local.js';
+import { loopbackFor, newLinkToken, signsIn } from './sign-in-link.js';
 import { readyOrLate } from './warm-up.js';
 
 const DRAIN_MS = 10_000;
 
+export interface ServerOptions {
+  readonly host: string;
+  readonly port: number;
+  /** Makes a token that stands for the admin key, on this machine and until the server stops. Default: false. */
+  readonly signInLink?: boolean;
+}
+
 export interface RunningServer {
   readonly url: string;
+  /** Where to open the console: a link that signs in, if one was asked for and the server listens on loopback. */
+  readonly consoleUrl: string;
   /** Answers the requests that have begun, then stops. */
   close(): Promise<void>;
 }
@@ -20,12 +30,18 @@ export interface RunningServer {
 /** Serves a data folder. With no `config.apiKey`, the admin key is the one that the folder keeps. */
 export async function startServer(
   config: Config,
-  { host, port }: { readonly host: string; readonly port: number },
+  { host, port, signInLink }: ServerOptions,
   logger: Logger,
 ): Promise<RunningServer> {
   const apiKey = config.apiKey ?? folderAdminKey(config.dataFolder);
   const somni = openLocal({ ...config, apiKey }, { logger: withoutRepeats(logger), dreams: 'background' });
-  const server = createAdaptorServer({ fetch: somni.fetch }) as Server;
+  const token = signInLink ? newLinkToken() : undefined;
+  const server = createAdaptorServer({
+    fetch: (request, { incoming }) => {
+      if (token && signsIn(token, incoming)) request.headers.set('authorization', `Bearer ${apiKey}`);
+      return somni.fetch(request);
+    },
+  }) as Server;
   try {
     await readyOrLate(somni);
     await once(server.listen(port, host), 'listening');
@@ -33,9 +49,12 @@ export async function startServer(
     await somni.close();
     throw error;
   }
-  const address = server.address() as AddressInfo;
+  const bound = server.address() as AddressInfo;
+  const urlAt = (address: string): string => `http://${isIPv6(address) ? `[${address}]` : address}:${bound.port}`;
+  const loopback = loopbackFor(bound.address);
   return {
-    url: `http://${address.family === 'IPv6' ? `[${address.address}]` : address.address}:${address.port}`,
+    url: urlAt(bound.address),
+    consoleUrl: `${urlAt(loopback ?? bound.address)}/${token && loopback ? `#/sign-in?key=${token}` : ''}`,
     close: async () => {
       const impatience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await new Promise((resolve) => server.close(resolve));

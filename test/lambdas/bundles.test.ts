@@ -14,7 +14,9 @@ const INVOKE = `
 
 it.each(FUNCTIONS)('the bundle of %s runs with no other file, and names a variable that it lacks', async (name) => {
   const cwd = tempFolder();
-  expect(readdirSync(inProject(`dist/bundles/${name}`))).toEqual(['index.mjs']);
+  expect(readdirSync(inProject(`dist/bundles/${name}`))).toEqual(
+    name === 'api' ? ['console', 'index.mjs'] : ['index.mjs'],
+  );
   copyFileSync(inProject(`dist/bundles/${name}/index.mjs`), join(cwd, 'index.mjs'));
   const env = { AWS_REGION: 'us-east-1', AWS_ENDPOINT_URL: 'http://127.0.0.1:1', AWS_EC2_METADATA_DISABLED: 'true' };
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', INVOKE], { cwd, env });

@@ -7,6 +7,7 @@ import type { Problem } from '../../api/problem.js';
 import { DEFAULT_RATE_LIMIT } from '../../api/rate-limit.js';
 import type { Memory } from '../../memory/memory.js';
 import { invalidInput } from '../../memory/validation.js';
+import { consoleFiles } from '../console-files.js';
 import { oidcSetting } from '../oidc-setting.js';
 import { cachedAdminKey } from './admin-key.js';
 import { VARIABLES } from './contract.js';
@@ -19,13 +20,24 @@ const MAX_RESULT_BYTES = 6 * 1024 * 1024 - 1024;
 /** Each session costs about six calls to storage in turn, and API Gateway waits 29 seconds. */
 const MAX_SESSIONS = 1000;
 
-/** Serves the API to a REST API's proxy integration. */
-export function httpLambda(openMemory: () => Memory): Handler<APIGatewayProxyEvent, APIGatewayProxyResult> {
+/** Serves the API to a REST API's proxy integration, and the console if it is told where that is. */
+export function httpLambda(
+  openMemory: () => Memory,
+  consoleFolder?: URL,
+): Handler<APIGatewayProxyEvent, APIGatewayProxyResult> {
   const serve = once(() => {
     const memory = openMemory();
     const adminKey = cachedAdminKey(setting('adminSecret'), memory.clock);
     const rateLimit = optionalSetting('rateLimit') ? numberSetting('rateLimit') : DEFAULT_RATE_LIMIT;
-    const api = createApi({ memory, adminKey, oidc: readOidc(), rateLimit, maxSessions: MAX_SESSIONS, annotate });
+    const api = createApi({
+      memory,
+      adminKey,
+      oidc: readOidc(),
+      console: consoleFolder && consoleFiles(consoleFolder, { gzip: false }),
+      rateLimit,
+      maxSessions: MAX_SESSIONS,
+      annotate,
+    });
     return handle(api, { isContentTypeBinary });
   });
   let isInjection = false;
@@ -75,7 +87,8 @@ function readOidc(): OidcSettings | undefined {
 function routedPath({ path, resource, pathParameters }: APIGatewayProxyEvent): string {
   if (!resource) return path;
   const matched = resource.replace(/\{(\w+)\+?\}/g, (_, name: string) => pathParameters?.[name] ?? '');
-  if (path.endsWith(matched)) return matched;
+  // A stage or a base path can be asked for with no slash after it.
+  if (matched === '/' || path.endsWith(matched)) return matched;
   // The parameters were decoded, and an id with a slash in it must stay encoded.
   const start = `${path}/`.indexOf(`/${matched.split('/')[1]}/`);
   return start < 0 ? path : path.slice(start);
