@@ -8,6 +8,7 @@ export const ROUTES = {
   'POST /v1/logs': { role: 'agent', body: (scope) => log([user('Ship it.')], { ...scope, tags: ['eu'], offset: 3 }) },
   'GET /v1/sessions': { role: 'reviewer', query: ['space', 'user'] },
   'GET /v1/sessions/{session}': { role: 'reviewer', query: ['space', 'user'], byId: true },
+  'GET /v1/sessions/{session}/notes': { role: 'reviewer', query: ['space', 'user'], byId: true },
   'POST /v1/dreams': { role: 'reviewer', body: ({ space }) => ({ space, budget: { sessions: 5, seconds: 60 } }) },
   'GET /v1/dreams': { role: 'reviewer', query: ['space'] },
   'GET /v1/dreams/{id}': { role: 'reviewer', byId: true },

@@ -2,7 +2,8 @@ import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { CAPTURE_LIMITS, jsonSchema } from '../../memory/capture/log.js';
 import { timeSchema } from '../../memory/capture/time.js';
-import { scopeFor } from '../../memory/govern/access.js';
+import { hasRole, type Principal, scopeFor } from '../../memory/govern/access.js';
+import type { Asking } from '../../memory/inject/asking.js';
 import { check, checkSchema } from '../../memory/inject/check.js';
 import {
   DEFAULT_BUDGET_BYTES,
@@ -16,6 +17,11 @@ import type { Api, ApiOptions } from '../api.js';
 import { jsonBody, jsonResponse, needs, noQuery, problems, scopeFields } from '../route.js';
 import { saveUsesBeforeAnswer } from '../save-uses.js';
 
+const askingFields = {
+  dryRun: z.boolean().optional().describe('Answer as for a real request, and record nothing.'),
+  explain: z.boolean().optional().describe('Add `explanation`: why each part is there, and what was left out.'),
+};
+
 const injectBody = z.strictObject({
   ...scopeFields,
   session: idSchema.optional(),
@@ -28,6 +34,7 @@ const injectBody = z.strictObject({
   tags: tagsSchema.optional().describe('An item must have all of them.'),
   asOf: timeSchema.optional().describe('Answer with what held at this event time.'),
   scratchpad: idSchema.optional().describe('The name of a scratchpad of this space and user, to put first.'),
+  ...askingFields,
 });
 
 const checkBody = z.strictObject({
@@ -41,6 +48,7 @@ const checkBody = z.strictObject({
     .optional()
     .describe("The session's earlier calls: tools' names, or whole calls."),
   error: z.union([z.string(), z.boolean()]).optional().describe('The error of this call, to ask for known fixes.'),
+  ...askingFields,
 });
 
 const injectRoute = createRoute({
@@ -61,17 +69,23 @@ const checkRoute = createRoute({
   responses: { 200: jsonResponse('Warnings before a call, or known fixes after it failed.', checkSchema), ...problems },
 });
 
+function explainingTo(caller: Principal, isAsked: boolean | undefined): Asking['explain'] {
+  return isAsked ? { showsHoldout: hasRole(caller, 'reviewer') } : undefined;
+}
+
 export function injectRoutes(api: Api, options: ApiOptions): void {
   const { memory, annotate, afterUse = saveUsesBeforeAnswer(memory) } = options;
   const nameSession = (scope: Scope, session: string | undefined): void => {
     if (session !== undefined) annotate?.({ session: sessionKey({ ...scope, session }) });
   };
   api.openapi(injectRoute, async (context) => {
-    const { task, recent, tags, ...settings } = context.req.valid('json');
+    const { task, recent, tags, explain, ...settings } = context.req.valid('json');
     const scope = scopeFor(context.var.caller, settings);
     nameSession(scope, settings.session);
     const sanitizer = await memory.spaces.sanitizer(scope);
-    const injection = await inject(memory, sanitizer.request({ ...settings, ...scope }, { task, recent, tags }));
+    const asked = { ...settings, ...scope, explain: explainingTo(context.var.caller, explain) };
+    const injection = await inject(memory, sanitizer.request(asked, { task, recent, tags }));
+    if (settings.dryRun) return context.json(injection, 200);
     memory.metrics?.record('injections', 1);
     memory.metrics?.record('injectionHits', Number(injection.items.length > 0));
     memory.metrics?.record('injectionsDegraded', Number(injection.degraded));
@@ -81,13 +95,14 @@ export function injectRoutes(api: Api, options: ApiOptions): void {
     return context.json(injection, 200);
   });
   api.openapi(checkRoute, async (context) => {
-    const { tool, input, after, error, ...ids } = context.req.valid('json');
+    const { tool, input, after, error, explain, ...ids } = context.req.valid('json');
     const scope = scopeFor(context.var.caller, ids);
     nameSession(scope, ids.session);
     const sanitizer = await memory.spaces.sanitizer(scope);
-    const checked = await check(memory, sanitizer.request({ ...ids, ...scope }, { tool, input, after, error }));
+    const asked = { ...ids, ...scope, explain: explainingTo(context.var.caller, explain) };
+    const checked = await check(memory, sanitizer.request(asked, { tool, input, after, error }));
     // A session's check leaves a record also when all its warnings were withheld.
-    if (checked.warnings.length > 0 || ids.session !== undefined) await afterUse();
+    if (!ids.dryRun && (checked.warnings.length > 0 || ids.session !== undefined)) await afterUse();
     return context.json(checked, 200);
   });
 }

@@ -1,17 +1,19 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
+import { SomniError } from '../../memory/errors.js';
 import { type Principal, scopeFor } from '../../memory/govern/access.js';
 import { auditQuotes } from '../../memory/govern/audit/audit-reads.js';
 import { wideningSchema, widenNote } from '../../memory/govern/review/widen-note.js';
 import { searchNotes } from '../../memory/inject/search-notes.js';
 import { editNote, noteEditSchema, reasonSchema, revokeNote } from '../../memory/notes/edit-note.js';
 import { LIVE_STATUSES, NOTE_KINDS, NOTE_STATUSES, type Note } from '../../memory/notes/note.js';
-import { noteAsSeenBy, reachOf, readNote } from '../../memory/notes/read-note.js';
+import { noteAsSeenBy, reachOf, readNote, readNotes } from '../../memory/notes/read-note.js';
 import { type ShownNote, showNote, showNotes, shownNoteSchema } from '../../memory/notes/shown-note.js';
 import { noteContentSchema, writeNote } from '../../memory/notes/write-note.js';
 import { writeOnce } from '../../memory/notes/write-once.js';
 import { sanitizeNote } from '../../memory/sanitize/note-content.js';
 import { idSchema } from '../../memory/scope.js';
+import type { Page } from '../../memory/storage/pointer-list.js';
 import type { Api, ApiOptions } from '../api.js';
 import {
   idParams,
@@ -24,6 +26,8 @@ import {
   problems,
   scopeFields,
 } from '../route.js';
+
+const MAX_IDS = 100;
 
 const writeBody = noteContentSchema.extend({
   ...scopeFields,
@@ -62,6 +66,10 @@ const list = createRoute({
     query: z.strictObject({
       ...scopeFields,
       q: z.string().trim().min(1).max(2000).optional().describe('Search live notes, best first, in one page.'),
+      id: z
+        .union([idSchema, z.array(idSchema).max(MAX_IDS)])
+        .optional()
+        .describe(`Repeat it for up to ${MAX_IDS} notes, of any status by default: in this order, in one page.`),
       kind: z.enum(NOTE_KINDS).optional(),
       status: z
         .enum([...NOTE_STATUSES, 'all'])
@@ -149,19 +157,27 @@ export function noteRoutes(api: Api, { memory, afterWrite }: ApiOptions): void {
   api.openapi(list, async (context) => {
     const { caller } = context.var;
     const query = context.req.valid('query');
+    const ids = [query.id ?? []].flat();
+    if (ids.length > 0 && query.q) throw new SomniError('invalid_request', 'id: cannot be given with `q`', 'id');
     const own = reachOf(caller, query);
     // A reviewer's list of everyone's notes holds only those that are kept in the space.
     const reach = { ...own, withTenant: !own.everyUser };
     const sanitizer = await memory.spaces.sanitizer(reach);
+    const { status = ids.length > 0 ? 'all' : undefined } = query;
     const filter = {
-      statuses: query.status === 'all' ? NOTE_STATUSES : query.status ? [query.status] : LIVE_STATUSES,
+      statuses: status === 'all' ? NOTE_STATUSES : status ? [status] : LIVE_STATUSES,
       kinds: query.kind && [query.kind],
       tags: sanitizer.tags([query.tag ?? []].flat()),
     };
-    const { items, next } = query.q
-      ? { items: await searchNotes(memory, reach, sanitizer.text(query.q), filter, query.limit), next: null }
-      : await memory.notes.list(reach, filter, query);
-    const seen = items.map((note) => noteAsSeenBy(caller, note, reach.user, reach.space));
+    const find = async (): Promise<Page<Note>> => {
+      if (ids.length > 0) return { items: await readNotes(memory, caller, ids, filter, reach.user), next: null };
+      if (!query.q) return memory.notes.list(reach, filter, query);
+      return { items: await searchNotes(memory, reach, sanitizer.text(query.q), filter, query.limit), next: null };
+    };
+    const { items, next } = await find();
+    // An id needs no space to be named, as when one note is read.
+    const from = ids.length > 0 ? query.space : reach.space;
+    const seen = items.map((note) => noteAsSeenBy(caller, note, reach.user, from));
     await auditQuotes(memory, caller, seen);
     return context.json({ items: await showNotes(memory, caller.tenant, seen), next }, 200);
   });

@@ -1,14 +1,16 @@
 import { createRoute } from '@hono/zod-openapi';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { mayEnter, scopeFor } from '../../memory/govern/access.js';
+import { hasRole, mayEnter, scopeFor } from '../../memory/govern/access.js';
 import { changePolicy, policyChangeSchema } from '../../memory/govern/change-policy.js';
+import { countReviews } from '../../memory/govern/review/review-store.js';
 import { policySchema } from '../../memory/govern/space-store.js';
 import { idSchema } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
 import { jsonBody, jsonResponse, needs, pageFields, pageOf, problems } from '../route.js';
 
 const SPACES_AT_ONCE = 8;
+const MAX_REVIEWS_COUNTED = 100;
 
 const spaceSchema = z
   .object({
@@ -18,6 +20,10 @@ const spaceSchema = z
       .int()
       .optional()
       .describe('Those of them whose logs are still on their way, counted up to 100. Absent when none are.'),
+    reviews: z
+      .int()
+      .optional()
+      .describe(`Pending reviews that the key could list, counted up to ${MAX_REVIEWS_COUNTED}. Absent when none are.`),
   })
   .meta({ id: 'Space' });
 
@@ -58,10 +64,15 @@ export function spaceRoutes(api: Api, { memory }: ApiOptions): void {
     const { caller } = context.var;
     const { tenant } = caller;
     const page = await memory.spaces.list(tenant, (space) => mayEnter(caller, space), context.req.valid('query'));
+    const reviewsIn = async (space: string): Promise<number> =>
+      hasRole(caller, 'reviewer')
+        ? countReviews(memory.table, { tenant, space }, { states: ['pending'], user: caller.user }, MAX_REVIEWS_COUNTED)
+        : 0;
     const summarize = async (space: string): Promise<SpaceSummary> => ({
       space,
       pending: await memory.sessions.countWaiting({ tenant, space }),
       arriving: (await memory.sessions.countArriving({ tenant, space })) || undefined,
+      reviews: (await reviewsIn(space)) || undefined,
     });
     return context.json({ ...page, items: await pMap(page.items, summarize, { concurrency: SPACES_AT_ONCE }) }, 200);
   });

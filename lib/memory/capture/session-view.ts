@@ -4,6 +4,7 @@ import type { Memory } from '../memory.js';
 import { type SessionRef, sessionKey } from '../scope.js';
 import { eventSchema, type LogEvent, SENSITIVITIES } from './log.js';
 import { eventCount, SESSION_STATES, type SessionHead, stateOf } from './session.js';
+import { marksOf, SESSION_MARKS } from './session-marks.js';
 
 export const sessionSummarySchema = z
   .object({
@@ -14,6 +15,8 @@ export const sessionSummarySchema = z
     reason: z.string(),
     eventCount: z.int(),
     tags: z.array(z.string()),
+    tools: z.array(z.string()).describe('The first tools that it called.'),
+    marks: z.array(z.enum(SESSION_MARKS)).describe('What put it ahead of others in the queue for a dream.'),
     source: z.string().optional(),
     sensitivity: z.enum(SENSITIVITIES),
     conflicts: z.array(z.string()).describe('Ids that were sent again with other content. The first content stands.'),
@@ -45,6 +48,8 @@ export function summarizeSession(head: SessionHead): SessionSummary {
     ...stateOf(head),
     eventCount: eventCount(head),
     tags: [...head.tags],
+    tools: [...head.tools],
+    marks: marksOf(head),
     source,
     sensitivity,
     conflicts: [...head.conflicts],

@@ -12,6 +12,8 @@ import { Tokens } from '../notes/tokens.js';
 import type { CallView } from '../notes/trigger-match.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import type { Scope } from '../scope.js';
+import type { Asking } from './asking.js';
+import { checkExplanationSchema, explainCheck } from './explain/explain-check.js';
 import { recordUse } from './uses.js';
 
 /** An agent heeds a few warnings, and skims many. */
@@ -31,12 +33,13 @@ export const checkSchema = z
         confirm: z.literal(true).optional().describe('A high-risk note. Ask a person before acting on it.'),
       }),
     ),
+    explanation: checkExplanationSchema.optional(),
   })
   .meta({ id: 'Check' });
 
 export type Check = z.infer<typeof checkSchema>;
 
-export interface CheckRequest extends Scope {
+export interface CheckRequest extends Scope, Asking {
   readonly session?: string;
   readonly tool: string;
   readonly input: Json;
@@ -63,11 +66,13 @@ export async function check(memory: Memory, request: Sanitized<CheckRequest>): P
     (action === 'block' ? 4 : 0) + (test.before(call) ? 2 : 0) + confidence;
   const met = pitfalls
     .filter(({ test }) => (error ? test.afterFailure(call, error) : test.before(call)))
-    .sort((a, b) => rank(b) - rank(a))
-    .slice(0, MAX_WARNINGS)
-    .map((pitfall) => pitfall.id);
+    .sort((a, b) => rank(b) - rank(a));
+  const first = met.slice(0, MAX_WARNINGS).map((pitfall) => pitfall.id);
   const id = newId('c');
-  return { id, warnings: met.length > 0 ? await warnOf(memory, request, id, met) : [] };
+  const warnings = first.length > 0 ? await warnOf(memory, request, id, first) : [];
+  if (!request.explain) return { id, warnings };
+  const workings = { call, error, pitfalls, met, limit: MAX_WARNINGS, warnings };
+  return { id, warnings, explanation: await explainCheck(memory, request, workings, request.explain.showsHoldout) };
 }
 
 /** A pitfall's row has only what it takes to find it, so the few that a call meets are read in full. */
@@ -81,13 +86,12 @@ async function warnOf(
   const arms = notes.map((note) => assign(note, request, policy));
   const given = notes.filter((_, n) => arms[n]?.arm !== 'withheld');
   // A call that has failed is past stopping.
-  const blocking = await blockOnce(
-    memory,
-    request,
-    request.error ? [] : given.filter((note) => mayBlock(note, policy)),
-  );
+  const learned = request.error ? [] : given.filter((note) => mayBlock(note, policy));
+  const blocking = request.dryRun ? new Set(learned.map((note) => note.id)) : await blockOnce(memory, request, learned);
   const offered = given.map((note) => ({ id: note.id, version: note.version }));
-  recordUse(memory, request, { id, type: 'check', notes: offered, ...recordOfArms(arms.filter(isDefined)) });
+  if (!request.dryRun) {
+    recordUse(memory, request, { id, type: 'check', notes: offered, ...recordOfArms(arms.filter(isDefined)) });
+  }
   return given
     .map((note): Check['warnings'][number] => {
       const { text, fix, confidence, action = 'advise' } = note;

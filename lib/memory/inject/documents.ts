@@ -58,6 +58,11 @@ export function noteDocumentId(tenant: string, id: string): string {
   return `n${hashKey(tenant, id)}`;
 }
 
+/** The id that it has as an item of a context. */
+export function itemIdOf({ id, payload }: MemoryDocument): string {
+  return payload.type === 'note' ? payload.note : id;
+}
+
 export function entityTerm(term: string): string {
   return `entity:${term}`;
 }

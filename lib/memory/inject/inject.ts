@@ -5,7 +5,9 @@ import type { Memory } from '../memory.js';
 import type { NoteKind } from '../notes/note.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import { type Scope, sessionKey } from '../scope.js';
+import type { Asking } from './asking.js';
 import type { MemoryDocument } from './documents.js';
+import { explainInjection } from './explain/explain-injection.js';
 import type { Injection } from './injection.js';
 import { asLesson, withLessons } from './lessons.js';
 import { offersOf } from './offers.js';
@@ -33,7 +35,7 @@ const MIN_SCORE = 0.25;
 const SHARE_BESIDE_SCRATCHPAD = 0.25;
 const SCRATCHPAD_ASSURED_BYTES = 512;
 
-export interface InjectRequest extends Scope {
+export interface InjectRequest extends Scope, Asking {
   session?: string;
   task: string;
   /** The last turns of the conversation, oldest first. */
@@ -61,7 +63,7 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
   const query = queryOf(task, recent, request.asOf ? Date.parse(request.asOf) : memory.clock.now());
   const hits = Math.max(MIN_DEPTH, Math.ceil(budgetBytes / BYTES_A_HIT));
   const depth = Math.min(MAX_DEPTH, hits + exclude.length);
-  const [{ ranked, pitfalls, degraded }, policy] = await Promise.all([
+  const [{ ranked, matches, pitfalls, degraded }, policy] = await Promise.all([
     retrieve(memory, reader, query, request, depth),
     memory.spaces.policy(reader),
   ]);
@@ -85,7 +87,7 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
   const arms = staged.arms.filter(({ note }) => fitted.has(note));
   const omitted = packed.omitted + fresh.length - checked.length;
   const id = randomUUID();
-  if (items.length + arms.length > 0 && !request.asOf) {
+  if (items.length + arms.length > 0 && !request.asOf && !request.dryRun) {
     const notes = items.flatMap(({ source }) => ('note' in source ? { id: source.note, version: source.version } : []));
     const given = new Set(items.map((item) => item.id));
     const passages = checked.flatMap(({ document: { id, payload } }) =>
@@ -94,8 +96,12 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
     const bytes = Buffer.byteLength(context);
     recordUse(memory, request, { id, type: 'injection', notes, passages, bytes, ...recordOfArms(arms) });
   }
-  const injection = { id, context, bytes: Buffer.byteLength(context), items, omitted, degraded };
-  return request.scratchpad === undefined ? injection : { ...injection, scratchpad: fitOf(leading) };
+  const injection: Injection = { id, context, bytes: Buffer.byteLength(context), items, omitted, degraded };
+  if (request.scratchpad !== undefined) injection.scratchpad = fitOf(leading);
+  if (!request.explain) return injection;
+  const found = { query, matches, ranked, lessonIds, isKnown, minScore: MIN_SCORE };
+  const workings = { ...found, ...packed, offers: staged.offers, policy };
+  return { ...injection, explanation: await explainInjection(memory, request, workings, request.explain.showsHoldout) };
 }
 
 function roomForScratchpad(budgetBytes: number, hasMemory: boolean): number {

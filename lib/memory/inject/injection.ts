@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { NOTE_KINDS } from '../notes/note.js';
 
 export const ITEM_KINDS = [...NOTE_KINDS, 'passage'] as const;
+export const MAX_LEFT_OUT = 50;
 
 export const injectedItemSchema = z
   .object({
@@ -24,6 +25,28 @@ export const injectedItemSchema = z
   })
   .meta({ id: 'InjectedItem' });
 
+const lineBytes = z.int().describe('The size of its line in UTF-8.');
+
+const leftOutItemSchema = z
+  .object({
+    ...injectedItemSchema.shape,
+    bytes: lineBytes,
+    cause: z
+      .enum(['budget', 'repeat', 'weak', 'excluded', 'holdout'])
+      .describe('Only a reviewer is told of `holdout`.'),
+    reason: z.string(),
+  })
+  .meta({ id: 'LeftOutItem' });
+
+const explanationSchema = z
+  .object({
+    items: z
+      .array(z.object({ id: z.string(), bytes: lineBytes, reasons: z.array(z.string()) }))
+      .describe('One for each item, in its order.'),
+    leftOut: z.array(leftOutItemSchema).describe(`At most ${MAX_LEFT_OUT}, best first, with some of each cause.`),
+  })
+  .meta({ id: 'InjectionExplanation' });
+
 export const injectionSchema = z
   .object({
     id: z.string(),
@@ -38,8 +61,11 @@ export const injectionSchema = z
       .describe('How much of the scratchpad that was asked for fitted the budget, or that there is none.'),
     omitted: z.int().describe('Relevant items that were found, and did not fit the budget.'),
     degraded: z.boolean().describe('The embedder or the index failed or was slow, so something may be missing.'),
+    explanation: explanationSchema.optional(),
   })
   .meta({ id: 'Injection' });
 
 export type InjectedItem = z.infer<typeof injectedItemSchema>;
+export type LeftOutItem = z.infer<typeof leftOutItemSchema>;
+export type InjectionExplanation = z.infer<typeof explanationSchema>;
 export type Injection = z.infer<typeof injectionSchema>;

@@ -20,6 +20,7 @@ export interface Match {
   readonly keyword: number;
   /** How far its similarity is above that of an unrelated text. Absent when it has no vector. */
   readonly meaning?: number;
+  readonly similarity?: number;
   /** It is from a day that the query names. */
   readonly timely: boolean;
   /** It was said by someone whom the query names. */
@@ -65,7 +66,7 @@ function matchOf(
   // Shared words can be chance, so where there is a vector it must not disagree.
   const relevant = certain || (similarity === undefined ? likely : similarity >= (likely ? unrelated : floor));
   const meaning = similarity === undefined ? undefined : Math.max(0, similarity - unrelated);
-  return { document, keyword: words.score, meaning, timely, byNamedSpeaker, relevant };
+  return { document, keyword: words.score, meaning, similarity, timely, byNamedSpeaker, relevant };
 }
 
 function sharedWords(

@@ -12,6 +12,8 @@ export interface Packed {
   readonly omitted: number;
   /** Those that it would have held, but for the holdout. */
   readonly withheld: InjectedItem[];
+  /** By the id of each item that was dropped as a repeat, the id of the one that says the same. */
+  readonly repeats: ReadonlyMap<string, string>;
 }
 
 interface Entry extends Offer {
@@ -29,8 +31,13 @@ export function pack(offers: readonly Offer[], budgetBytes: number, leading: rea
   let chosen: Entry[] = [];
   let free = budgetBytes - WRAPPER_BYTES - Buffer.byteLength(leading.join(''));
   let omitted = 0;
+  const repeats = new Map<string, string>();
   for (const entry of inOrderOfClaim(offers).map(entryOf)) {
-    if (chosen.some((other) => covers(other, entry))) continue;
+    const original = chosen.find((other) => covers(other, entry));
+    if (original) {
+      repeats.set(entry.item.id, original.item.id);
+      continue;
+    }
     const replaced = entry.note ? chosen.filter((other) => covers(entry, other)) : [];
     const cost = entry.bytes - replaced.reduce((sum, { bytes }) => sum + bytes, 0);
     if (cost > free) {
@@ -38,6 +45,7 @@ export function pack(offers: readonly Offer[], budgetBytes: number, leading: rea
       continue;
     }
     free -= cost;
+    for (const { item } of replaced) repeats.set(item.id, entry.item.id);
     chosen = [...chosen.filter((other) => !replaced.includes(other)), entry];
   }
   const given = chosen.filter(({ withheld }) => !withheld);
@@ -47,6 +55,7 @@ export function pack(offers: readonly Offer[], budgetBytes: number, leading: rea
     context: wrap([...leading, ...ordered.map(({ line }) => line)], hasGuidance),
     items: ordered.map(({ item }) => item),
     omitted,
+    repeats,
     withheld: chosen.filter(({ withheld }) => withheld).map(({ item }) => item),
   };
 }

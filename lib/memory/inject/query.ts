@@ -11,6 +11,9 @@ const RECENT_WEIGHT = 0.3;
 
 /** What a task asks for, in the forms that the searches take. */
 export interface Query {
+  /** As much of the task, and of the recent turns, as was read. */
+  readonly task: string;
+  readonly lately: string;
   /** Each term, with its weight: 1 for the task's own, less for those of recent turns. */
   readonly terms: ReadonlyMap<string, number>;
   /** The sum of the terms' weights. */
@@ -32,6 +35,8 @@ export function queryOf(task: string, recent: readonly string[], now: number): Q
   for (const term of termsOf(lately))
     if (terms.size < MAX_TERMS && !terms.has(term)) terms.set(term, leans ? 1 : RECENT_WEIGHT);
   return {
+    task: text,
+    lately,
     terms,
     weight: [...terms.values()].reduce((sum, each) => sum + each, 0),
     dates: dates.terms.slice(0, MAX_TERMS),

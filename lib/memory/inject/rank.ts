@@ -76,6 +76,11 @@ export function weightOf(confidence: number): number {
   return 0.5 + confidence;
 }
 
+/** Whether the turn after it is taken for an answer. */
+export function asksSomething({ document }: Match): boolean {
+  return /[?？]/.test(document.text);
+}
+
 /** Scores are scaled by the best of their sort and added. Unlike ranks, they keep how far ahead a strong match is. */
 function fuse(matches: readonly Match[]): Fused[] {
   const bestKeyword = highest(matches.map(({ keyword }) => keyword));
@@ -89,7 +94,7 @@ function fuse(matches: readonly Match[]): Fused[] {
 
 function passageScore(match: Fused, near: (distance: number) => Fused | undefined, bestOfSession: number): number {
   const [before, after] = [near(-1), near(1)];
-  const isAnswer = before !== undefined && /[?？]/.test(before.document.text);
+  const isAnswer = before !== undefined && asksSomething(before);
   const belongs = (isAnswer && before.relevant) || (match.own > 0 && (before?.relevant || after?.relevant));
   if (!match.relevant && !belongs) return 0;
   const surroundings =

@@ -25,6 +25,10 @@ export function lineOf({ item, said }: Offer): string {
   return `${item.at.slice(0, 10)} ${label} ${oneLine(item.text)}\n`;
 }
 
+export function bytesOfLine(offer: Offer): number {
+  return Buffer.byteLength(lineOf(offer));
+}
+
 export function wrap(lines: readonly string[], hasGuidance = false): string {
   return lines.length > 0 ? (hasGuidance ? GUIDING_OPENING : OPENING) + lines.join('') + CLOSING : '';
 }

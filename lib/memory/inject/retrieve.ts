@@ -10,7 +10,7 @@ import { Attempts } from './attempts.js';
 import { type Candidates, gather } from './candidates.js';
 import { type MemoryDocument, noteDocument, type Passage, pastKind } from './documents.js';
 import { hop } from './hop.js';
-import { matchAll } from './match.js';
+import { type Match, matchAll } from './match.js';
 import type { Query } from './query.js';
 import { type Ranked, rank } from './rank.js';
 import { withRetractions } from './withdrawals/apply.js';
@@ -41,12 +41,12 @@ export async function retrieve(
   query: Query,
   filter: ItemFilter,
   depth: number,
-): Promise<{ ranked: Ranked[]; pitfalls: MemoryDocument[]; degraded: boolean }> {
+): Promise<{ ranked: Ranked[]; matches: Match[]; pitfalls: MemoryDocument[]; degraded: boolean }> {
   const { index } = memory;
   const { kinds, tags = [], asOf } = filter;
   const attempts = new Attempts(memory.logger);
   const { within } = searchFilter(reach, filter);
-  const [{ ranked: direct, pool, isIndexed }, few] = await Promise.all([
+  const [{ ranked: direct, matches, pool, isIndexed }, few] = await Promise.all([
     directMatches(memory, attempts, reach, query, filter, depth),
     attempts.run('changes', () => fewChanges(index, within)),
   ]);
@@ -73,6 +73,7 @@ export async function retrieve(
   const others = current.filter(({ document }) => !linked.some((hit) => hit.document.id === document.id));
   return {
     ranked: [...others, ...withRetractions(linked, [], changes, () => false)].sort((a, b) => b.score - a.score),
+    matches,
     pitfalls: pool.filter(({ kind }) => kind === 'pitfall' || kind === pastKind('pitfall')),
     degraded: attempts.degraded,
   };
@@ -86,14 +87,16 @@ export async function directMatches(
   query: Query,
   filter: ItemFilter,
   depth: number,
-): Promise<{ ranked: Ranked[]; pool: MemoryDocument[]; isIndexed: boolean }> {
+): Promise<{ ranked: Ranked[]; matches: Match[]; pool: MemoryDocument[]; isIndexed: boolean }> {
   const hits = filter.asOf ? Math.max(depth, DEPTH_OF_THE_PAST) : depth;
   const indexed = await gather(memory, attempts, searchFilter(reach, filter), query, hits);
   const candidates = indexed ?? (await latestNotes(memory, reach, filter));
   const held = candidates.found.filter(({ document }) => mayHaveHeld(document, filter.asOf));
   const found = await withDemotionsChecked(memory, reach, held);
+  const matches = matchAll({ ...candidates, found }, query, memory.embedder?.similarityFloor ?? 1);
   return {
-    ranked: rank(matchAll({ ...candidates, found }, query, memory.embedder?.similarityFloor ?? 1)),
+    ranked: rank(matches),
+    matches,
     pool: found.map(({ document }) => document),
     isIndexed: indexed !== undefined,
   };

@@ -1,18 +1,34 @@
+import { unique } from '../collections.js';
 import { SomniError } from '../errors.js';
 import { mayEnter, type Principal, scopeFor, seesEveryUser } from '../govern/access.js';
 import type { Memory } from '../memory.js';
 import type { Row } from '../ports/table.js';
 import type { Note } from './note.js';
-import type { NoteReach } from './note-store.js';
+import { matchesFilter, type NoteFilter, type NoteReach } from './note-store.js';
 
 /** A note that the caller may not see is reported as absent, so that its id tells them nothing. */
 export async function readNote(memory: Memory, caller: Principal, id: string, asUser?: string): Promise<Row<Note>> {
   const row = await memory.notes.get(caller.tenant, id);
-  const owner = row?.value.user;
-  const isTheirs = owner === undefined || owner === (caller.user ?? asUser) || seesEveryUser(caller);
-  const isInReach = row && (mayEnter(caller, row.value.space) || row.value.visibility === 'tenant');
-  if (!row || !isTheirs || !isInReach) throw new SomniError('not_found', 'There is no such note.');
+  if (!row || !maySee(caller, row.value, asUser)) throw new SomniError('not_found', 'There is no such note.');
   return row;
+}
+
+/** Those of these notes that the caller may see and that pass the filter, in the order asked, each once. */
+export async function readNotes(
+  memory: Memory,
+  caller: Principal,
+  ids: readonly string[],
+  filter: NoteFilter,
+  asUser?: string,
+): Promise<Note[]> {
+  return (await memory.notes.getMany(caller.tenant, unique(ids))).filter(
+    (note) => maySee(caller, note, asUser) && filter.statuses.includes(note.status) && matchesFilter(note, filter),
+  );
+}
+
+export function maySee(caller: Principal, { user, space, visibility }: Note, asUser?: string): boolean {
+  const isTheirs = user === undefined || user === (caller.user ?? asUser) || seesEveryUser(caller);
+  return isTheirs && (mayEnter(caller, space) || visibility === 'tenant');
 }
 
 /** A note may be changed only by a key that covers all who read it. */

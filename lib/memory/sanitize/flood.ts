@@ -10,7 +10,7 @@ import type { EvidenceEvent } from './evidence.js';
 /** How many sessions of one user, and of one `source`, join the queue for a dream on equal terms each day. */
 export const DAILY_ALLOWANCE = { user: 200, source: 2000 } as const;
 /** Longer than any head start, so that marking a flood `important` gains it nothing. */
-const SETBACK_MS = 4 * DAY;
+export const SETBACK_MS = 4 * DAY;
 
 type Sender = keyof typeof DAILY_ALLOWANCE;
 

@@ -119,18 +119,32 @@ export function closeStepWrites(tenant: string, { id, space }: Review, step: Ste
 export async function listReviews(
   table: Table,
   ref: SpaceRef,
-  { states, kind, user }: ReviewFilter,
+  filter: ReviewFilter,
   request: PageRequest,
 ): Promise<Page<Review>> {
+  const { items, next } = await pageReviewPointers(table, ref, filter, request);
+  const rows = await table.get<Review>(items.map(({ id }) => reviewHeadKey(ref.tenant, id)));
+  return { items: rows.filter(isDefined).map(({ value }) => value), next };
+}
+
+/** Counts up to `limit`, and reads no review. */
+export async function countReviews(table: Table, ref: SpaceRef, filter: ReviewFilter, limit: number): Promise<number> {
+  return (await pageReviewPointers(table, ref, filter, { limit })).items.length;
+}
+
+function pageReviewPointers(
+  table: Table,
+  ref: SpaceRef,
+  { states, kind, user }: ReviewFilter,
+  request: PageRequest,
+): Promise<Page<ReviewPointer>> {
   const audience = user === undefined ? undefined : audienceKey({ ...ref, user });
-  const { items, next } = await pagePointers<ReviewPointer>(
+  return pagePointers<ReviewPointer>(
     table,
     states.map((state) => reviewList(ref, state)),
     request,
     (pointer) => pointer.kind === (kind ?? pointer.kind) && pointer.audience === (audience ?? pointer.audience),
   );
-  const rows = await table.get<Review>(items.map(({ id }) => reviewHeadKey(ref.tenant, id)));
-  return { items: rows.filter(isDefined).map(({ value }) => value), next };
 }
 
 /** For a job, as there may be any number. */

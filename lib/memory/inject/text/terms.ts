@@ -31,6 +31,11 @@ export function indexTermsOf(text: string): string[] {
   return [...termsOf(text), ...(text.normalize('NFKC').match(/\p{sc=Han}{2,}/gu) ?? []).flatMap((run) => [...run])];
 }
 
+/** The words of a text as they are written, with identifiers taken apart. */
+export function partsOf(text: string): string[] {
+  return (text.match(WORD) ?? []).flatMap((word) => word.split(IDENTIFIER_JOINT));
+}
+
 /** Whether two texts that share only this term are still likely to share a subject. */
 export function isTelling(term: string): boolean {
   return term.length >= TELLING_LENGTH || (term.length > 1 && HAN.test(term));
