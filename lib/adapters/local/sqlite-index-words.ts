@@ -1,5 +1,7 @@
+import { chunks } from '../../memory/collections.js';
 import type { SearchDocument } from '../../memory/ports/search-index.js';
 import type { Database } from './database.js';
+import { lastRow, scanTokens } from './sqlite-index-scan.js';
 
 // FTS5 holds only which rows have which tokens. Its own ranking is not used: that counts over the whole file.
 // In SQLite 3.45, secure-delete corrupts a table that has `detail = none` or no content, so this one is plain.
@@ -15,6 +17,10 @@ const VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_tokens USING 
 const STALE_PAGE_KEY = `
   SELECT 1 FROM (SELECT CAST(substr(term, 2) AS TEXT) AS start FROM search_words_idx WHERE length(term) > 1)
   WHERE NOT EXISTS (SELECT 1 FROM temp.search_tokens WHERE term >= start AND term <= start || char(127)) LIMIT 1`;
+/** FTS5 visits every branch of an OR for each row that it finds. */
+const SHELVES_A_MATCH = 32;
+/** A scan reads about this many rows in the time that it takes to look up one token on one shelf. */
+const ROWS_A_LOOKUP = 15;
 
 type Worded = Pick<SearchDocument, 'terms' | 'tags'>;
 
@@ -40,20 +46,31 @@ export class WordLists {
       this.database.exec("INSERT INTO search_words (search_words) VALUES ('rebuild')");
   }
 
-  /** For each term, the rows that have it. */
-  rowsWith(shelves: readonly number[], terms: readonly string[]): number[][] {
-    return this.match(terms.map((term) => onAnyShelf(shelves, termToken(term))));
+  /** For each term, the rows that have it and every tag; and the rows that have every tag, if any is asked for. */
+  find(
+    shelves: readonly number[],
+    terms: readonly string[],
+    tags: readonly string[] = [],
+  ): { lists: number[][]; tagged?: Set<number> } {
+    const found = this.rowsWith(shelves, [...terms.map(termToken), ...tags.map(tagToken)]);
+    const lists = found.slice(0, terms.length);
+    const [first, ...others] = found.slice(terms.length).map((rows) => new Set(rows));
+    if (!first) return { lists };
+    const tagged = new Set([...first].filter((row) => others.every((rows) => rows.has(row))));
+    return { lists: lists.map((rows) => rows.filter((row) => tagged.has(row))), tagged };
   }
 
-  /** The rows that have every tag, or undefined when no tag is asked for. */
-  rowsTagged(shelves: readonly number[], tags: readonly string[] = []): Set<number> | undefined {
-    if (tags.length === 0) return undefined;
-    const [rows] = this.match([tags.map((tag) => `(${onAnyShelf(shelves, tagToken(tag))})`).join(' AND ')]);
-    return new Set(rows);
-  }
-
-  private match(queries: readonly string[]): number[][] {
-    return JSON.parse(this.database.get<{ rows: string }>(ROWS_OF_EACH, JSON.stringify(queries))?.rows ?? '[]');
+  /** A reader has a few shelves. A reviewer's search spans every user's, and then one scan can be the cheaper way. */
+  private rowsWith(shelves: readonly number[], tokens: readonly string[]): number[][] {
+    if (tokens.length === 0) return [];
+    const groups = chunks(shelves, SHELVES_A_MATCH);
+    if (groups.length > 1 && shelves.length * tokens.length * ROWS_A_LOOKUP > lastRow(this.database)) {
+      return scanTokens(this.database, shelves, tokens);
+    }
+    const queries = tokens.flatMap((token) => groups.map((group) => onAnyShelf(group, token)));
+    const answer = this.database.get<{ rows: string }>(ROWS_OF_EACH, JSON.stringify(queries));
+    const found: number[][] = JSON.parse(answer?.rows ?? '[]');
+    return tokens.map((_, n) => ([] as number[]).concat(...found.slice(n * groups.length, (n + 1) * groups.length)));
   }
 }
 

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { chunks, compareText } from '../../memory/collections.js';
+import { chunks, compareText, unique } from '../../memory/collections.js';
 import type {
   DocumentVersion,
   Embedding,
@@ -118,11 +118,8 @@ export class SqliteIndex implements SearchIndex {
   async byTerms(filter: SearchFilter, terms: readonly string[], limit: number): Promise<TermMatches> {
     const { shelves, documents: shelved } = this.shelves.named(filter);
     if (shelves.length === 0) return { ids: [], frequencies: terms.map(() => 0), documents: 0 };
-    const tagged = this.words.rowsTagged(shelves, filter.tags);
+    const { lists, tagged } = this.words.find(shelves, terms, filter.tags);
     const documents = tagged?.size ?? shelved;
-    const lists = this.words
-      .rowsWith(shelves, terms)
-      .map((rows) => (tagged ? rows.filter((row) => tagged.has(row)) : rows));
     const scores = new Map<number, number>();
     for (const rows of lists) {
       const rarity = Math.log(1 + documents / rows.length);
@@ -136,7 +133,7 @@ export class SqliteIndex implements SearchIndex {
     const search = await loadNearestSearch();
     const { shelves } = this.shelves.named(filter);
     if (shelves.length === 0) return [];
-    const tagged = this.words.rowsTagged(shelves, filter.tags);
+    const { tagged } = this.words.find(shelves, [], filter.tags);
     const vector = quantize(probe.vector);
     const near = shelves.flatMap((shelf) => this.vectors.current(shelf, probe).nearest(search, vector, limit, tagged));
     const nearest = near.sort((a, b) => a.distance - b.distance).slice(0, limit);
@@ -148,14 +145,16 @@ export class SqliteIndex implements SearchIndex {
     ids: readonly string[],
     probe?: Embedding,
   ): Promise<FoundDocument<Payload>[]> {
-    const sets = new Map<number, VectorSet | undefined>(
-      this.shelves.named(filter).shelves.map((shelf) => [shelf, probe && this.vectors.current(shelf, probe)]),
-    );
+    const shelves = new Set(this.shelves.named(filter).shelves);
     const vector = quantize(probe?.vector ?? new Float32Array());
     const { tags = [] } = filter;
-    return this.select<[number, number, SearchDocument<Payload>]>(SELECT_MANY, ids)
-      .filter(([, shelf, document]) => sets.has(shelf) && tags.every((tag) => document.tags.includes(tag)))
-      .map(([row, shelf, document]) => ({ document, similarity: sets.get(shelf)?.cosine(row, vector) }));
+    const found = this.select<[number, number, SearchDocument<Payload>]>(SELECT_MANY, ids).filter(
+      ([, shelf, document]) => shelves.has(shelf) && tags.every((tag) => document.tags.includes(tag)),
+    );
+    const sets = new Map<number, VectorSet | undefined>(
+      unique(found.map(([, shelf]) => shelf)).map((shelf) => [shelf, probe && this.vectors.current(shelf, probe)]),
+    );
+    return found.map(([row, shelf, document]) => ({ document, similarity: sets.get(shelf)?.cosine(row, vector) }));
   }
 
   /** Replaces what is stored under the id with a document, or with none. */
