@@ -3,6 +3,8 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import type { Database } from '../lib/adapters/local/database.js';
+import { SqliteTable } from '../lib/adapters/local/sqlite-table.js';
 import { chunks } from '../lib/memory/collections.js';
 import type { Dream } from '../lib/memory/dream/dream.js';
 import { linkSources } from '../lib/memory/notes/sources.js';
@@ -15,7 +17,7 @@ import { contentOf } from './large/content.js';
 import { Dice } from './large/dice.js';
 import { type History, histories, SPACE, userName } from './large/notes.js';
 import { type Log, longSession, sessionOf } from './large/sessions.js';
-import { storeNotes } from './large/store-notes.js';
+import { openBulkDatabase, storeNotes } from './large/store-notes.js';
 
 const TENANT = 'default';
 const DEFAULT_NOTES = 100_000;
@@ -32,28 +34,39 @@ type Report = (step: string) => void;
  * The space must be new. Search is by keyword only. Some hundred notes have the sessions that they quote; those of the
  * rest are not stored. Under 5,000 notes, there are fewer sessions, events and reviews too.
  */
-export async function fillLargeMemory(folder: string, notes = DEFAULT_NOTES, report: Report = () => {}): Promise<void> {
+export async function fillLargeMemory(
+  folder: string,
+  notes = DEFAULT_NOTES,
+  report: Report = () => undefined,
+): Promise<void> {
   if (!Number.isSafeInteger(notes) || notes < 1) throw new RangeError('NOTES must be a whole number from 1 up.');
   const config = readConfig({ SOMNI_DATA: folder, SOMNI_EMBEDDER: 'none' });
-  const logger = { ...createStderrLogger(), info: (): void => {} };
-  const somni = openLocal({ ...config, rateLimit: Number.MAX_SAFE_INTEGER }, { logger });
+  const logger = { ...createStderrLogger(), info: () => undefined };
+  const database = openBulkDatabase(config.dataFolder);
+  const somni = openLocal(
+    { ...config, rateLimit: Number.MAX_SAFE_INTEGER },
+    { logger, adapt: (ports) => ({ ...ports, table: new SqliteTable(database, ports.clock) }) },
+  );
   try {
-    await fill(somni, config.dataFolder, notes, report);
+    await fill(somni, database, notes, report);
   } finally {
     await somni.close();
+    database.close();
   }
 }
 
-async function fill(somni: LocalSomni, folder: string, count: number, report: Report): Promise<void> {
+async function fill(somni: LocalSomni, database: Database, count: number, report: Report): Promise<void> {
   const { memory } = somni;
   const ref = { tenant: TENANT, space: SPACE };
   const scaled = (full: number): number => Math.ceil(full * Math.min(1, count / LONG_SESSION_EVENTS));
   if ((await memory.dreams.list(ref, { limit: 1 })).items.length > 0) {
-    throw new Error(`The space \`${SPACE}\` of ${folder} is already in use. Name another folder.`);
+    throw new Error(`The space \`${SPACE}\` is already in use. Name another folder.`);
   }
-  await call(somni, 'PATCH', `/v1/spaces/${SPACE}`, { maxNotes: Math.max(2 * count, DEFAULT_NOTES), holdout: 0.1 });
+  // The notes have no record of use, so under the default terms the first dream would demote a third of them.
+  const policy = { maxNotes: Math.max(2 * count, DEFAULT_NOTES), demoteDays: 150, episodeDays: 180, holdout: 0.1 };
+  await call(somni, 'PATCH', `/v1/spaces/${SPACE}`, policy);
   const all = [...histories(count, Date.now(), `dream:${(await dream(somni)).id}`)];
-  await storeNotes(memory, folder, ref.tenant, all);
+  await storeNotes(memory, database, ref.tenant, all);
   report(`Stored and indexed ${count} notes.`);
 
   const dice = new Dice(7_654_321);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openDatabase } from '../../lib/adapters/local/database.js';
+import { type Database, openDatabase } from '../../lib/adapters/local/database.js';
 import { SqliteTable } from '../../lib/adapters/local/sqlite-table.js';
 import { chunks } from '../../lib/memory/collections.js';
 import { indexEntries } from '../../lib/memory/inject/indexer.js';
@@ -13,40 +13,41 @@ import type { History } from './notes.js';
 
 const NOTES_A_COMMIT = 10_000;
 
-/** Stores and indexes every version, as the core would, but with thousands of its transactions to one flush. */
+/** A second connection to the folder's table, which trades safety in a power cut for speed. */
+export function openBulkDatabase(folder: string): Database {
+  const database = openDatabase(join(folder, 'somni.db'));
+  // Keys are hashes, so each batch touches pages all over the file.
+  database.exec('PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000; PRAGMA wal_autocheckpoint = 100000');
+  return database;
+}
+
+/** Stores and indexes every version, as the core would, but with thousands of its transactions to one commit. */
 export async function storeNotes(
   memory: Memory,
-  folder: string,
+  database: Database,
   tenant: string,
   histories: readonly History[],
 ): Promise<void> {
-  const database = openDatabase(join(folder, 'somni.db'));
-  // Keys are hashes, so a batch touches pages all over the file.
-  database.exec('PRAGMA cache_size = -1000000');
   const table = new SqliteTable(database, memory.clock);
   const commit = async (transactions: readonly Write[][]): Promise<void> => {
     // This table does its work before it returns its promise, so all of it falls inside the one transaction.
     await Promise.all(database.transaction(() => transactions.map((writes) => table.transact(writes))));
   };
-  try {
-    for (const batch of chunks(histories, NOTES_A_COMMIT)) {
-      for (let round = 0; ; round++) {
-        const notes = batch.flatMap((versions) => versions[round] ?? []);
-        if (notes.length === 0) break;
-        const before: (Row<Note> | undefined)[] =
-          round === 0 ? [] : await table.get(notes.map(({ id }) => noteHeadKey(tenant, id)));
-        await commit(notes.map((note, n) => settled(memory.notes.writes(tenant, before[n], note), tenant, note)));
-      }
-      const outbox = await readOutbox(table, Number.MAX_SAFE_INTEGER);
-      await indexEntries(
-        { ...memory, table },
-        outbox.map(({ value }) => value),
-      );
-      const deletions = outbox.map((row): Write => ({ delete: row }));
-      await commit(chunks(deletions, TABLE_LIMITS.transactionWrites));
+  for (const batch of chunks(histories, NOTES_A_COMMIT)) {
+    for (let round = 0; ; round++) {
+      const notes = batch.flatMap((versions) => versions[round] ?? []);
+      if (notes.length === 0) break;
+      const before: (Row<Note> | undefined)[] =
+        round === 0 ? [] : await table.get(notes.map(({ id }) => noteHeadKey(tenant, id)));
+      await commit(notes.map((note, n) => settled(memory.notes.writes(tenant, before[n], note), tenant, note)));
     }
-  } finally {
-    database.close();
+    const outbox = await readOutbox(table, Number.MAX_SAFE_INTEGER);
+    await indexEntries(
+      memory,
+      outbox.map(({ value }) => value),
+    );
+    const deletions = outbox.map((row): Write => ({ delete: row }));
+    await commit(chunks(deletions, TABLE_LIMITS.transactionWrites));
   }
 }
 
