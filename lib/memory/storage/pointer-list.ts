@@ -2,6 +2,7 @@ import { compareText } from '../collections.js';
 import { SomniError } from '../errors.js';
 import { type Key, type Range, type Row, TABLE_LIMITS, type Table } from '../ports/table.js';
 import { hashKey } from '../scope.js';
+import { mergedReader } from './merged-reader.js';
 import { deleteKeys } from './rows.js';
 
 /** Part of the stored format: another number would hide existing pointers. */
@@ -72,8 +73,9 @@ export async function pageTargets<Value, Item>(
   const items: Item[] = [];
   let after = decodeCursor(cursor);
   const step = Math.max(limit + 1, 100);
+  const readBelow = mergedReader<Value>(table, lists.flatMap(partitionsOf), step);
   for (let examined = 0; examined < MAX_EXAMINED; examined += step) {
-    const rows = await readPointers<Value>(table, lists, { after, descending: true, limit: step });
+    const rows = await readBelow(after);
     const targets = await follow(rows.map((row) => row.value));
     for (const [index, row] of rows.entries()) {
       const item = targets[index];
