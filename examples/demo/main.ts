@@ -1,11 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Connection, withScratchFolder } from '../../lib/cli/connect.js';
+import { Command } from 'commander';
+import { type Connection, inScratchFolder, withFolder } from '../../lib/cli/connect.js';
 import { runProcess, unlessInterrupted } from '../../lib/cli/process.js';
 import { readSettings } from '../../lib/cli/settings.js';
-import { say } from '../../lib/cli/terminal.js';
+import { print, say } from '../../lib/cli/terminal.js';
+import type { Config } from '../../lib/runtime/config.js';
+import { type ConsoleOptions, serveConsole, wantsConsole } from './console.js';
+import { addRecentWork } from './recent-work.js';
 import { tellStory } from './story.js';
 
 const MODEL_PATIENCE_MS = 15_000;
+const ADDING =
+  'Adding made-up work: sessions with and without memory, a conflict, a quarantine, a dream, and one undreamed session.';
 
 async function isReadyInTime({ local }: Connection): Promise<boolean> {
   let ready = false;
@@ -16,15 +22,34 @@ async function isReadyInTime({ local }: Connection): Promise<boolean> {
   return ready;
 }
 
-await runProcess(async () => {
-  const config = await readSettings(undefined);
+/** Gives false, and shows nothing, if the embedding model comes too late. */
+async function run(config: Config, options: ConsoleOptions): Promise<boolean> {
   let told = false;
-  await withScratchFolder(config, async (somni) => {
-    if (!(await isReadyInTime(somni))) return;
+  let serves = false;
+  await withFolder(config, async (somni) => {
+    if (config.embedder && !(await isReadyInTime(somni))) return;
     await tellStory(somni);
     told = true;
+    serves = await wantsConsole(options);
+    if (!serves) return;
+    print(['', ADDING]);
+    await addRecentWork(somni.api);
   });
-  if (told) return;
+  if (serves) await serveConsole(config, options);
+  return told;
+}
+
+const options = new Command('npm run demo --')
+  .description("Somni on one agent's week of work, in a temporary folder.")
+  .option('--console', "then serve the console on the demo's data, without asking")
+  .option('--no-open', 'start no browser')
+  .showHelpAfterError()
+  .parse()
+  .opts<ConsoleOptions>();
+
+await runProcess(async () => {
+  const config = await readSettings(undefined);
+  if (await inScratchFolder(config, (scratch) => run(scratch, options))) return;
   say('somni: The embedding model is slow to arrive, so this demo searches by keyword.');
-  await withScratchFolder({ ...config, embedder: undefined }, tellStory);
+  await inScratchFolder({ ...config, embedder: undefined }, (scratch) => run(scratch, options));
 });

@@ -70,7 +70,7 @@ async function masking(api: ApiClient, { session, secret, line }: Week['leak']):
   ];
 }
 
-async function dream(api: ApiClient): Promise<{ changes: Change[]; lines: Line[] }> {
+export async function dream(api: ApiClient): Promise<{ changes: Change[]; lines: Line[] }> {
   const { id } = await api.post<Dream>('/v1/dreams', { space: SPACE });
   const { state, summary, changes } = await awaitDream(api, id);
   insist(state === 'done', summary);
@@ -97,6 +97,6 @@ function step(title: string, lines: readonly Line[]): void {
   print(['', styled('bold', title), ...lines.map((line) => ['   ', ...[line].flat()])]);
 }
 
-function insist(happened: unknown, otherwise: string): asserts happened {
+export function insist(happened: unknown, otherwise: string): asserts happened {
   if (!happened) throw new CommandError(`The demo failed: ${otherwise}. This is a fault in Somni; please report it.`);
 }

@@ -39,10 +39,18 @@ export async function withSomni({ data }: CommonOptions, intent: Intent, work: W
 }
 
 /** Runs `work` on an empty memory that is removed afterwards. */
-export async function withScratchFolder(config: Config, work: Work): Promise<void> {
+export function withScratchFolder(config: Config, work: Work): Promise<void> {
+  return inScratchFolder(config, (scratch) => withFolder(scratch, work));
+}
+
+/** Gives `work` the settings for an empty folder that is removed afterwards. */
+export async function inScratchFolder<Result>(
+  config: Config,
+  work: (scratch: Config) => Promise<Result>,
+): Promise<Result> {
   const dataFolder = mkdtempSync(join(tmpdir(), 'somni-'));
   try {
-    await withFolder({ ...config, dataFolder }, work);
+    return await work({ ...config, dataFolder });
   } finally {
     // Windows keeps a database's file until the process ends, and a stray temporary folder is no failure.
     if (process.platform !== 'win32') rmSync(dataFolder, { recursive: true, force: true });
