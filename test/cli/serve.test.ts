@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { closedUrl, testCli } from '../support/run-cli.js';
+import { apiClient } from '../support/test-somni.js';
 import { jsonLines, said } from './logs.js';
 
 const PATIENTLY = { timeout: 50_000, interval: 100 };
@@ -71,4 +72,24 @@ it('makes keys that work within their spaces until they are revoked', async () =
     code: 1,
     stderr: expect.stringMatching(/^somni: error: The key is not known.*SOMNI_API_KEY.*\n$/),
   });
+});
+
+it('prints a link that signs in as the admin, with no proxy between, until it stops', async () => {
+  const somni = testCli();
+  const server = await somni.serve();
+  const [, base, token] = await server.waitFor('stdout', /Console: +(\S+)\/#\/sign-in\?key=(\w+)\n/);
+  expect(base).toBe(server.url);
+  const signedIn = (url) => apiClient((path, init) => fetch(url + path, init), token);
+  expect(await signedIn(base).get('/v1/me')).toEqual(await server.api.get('/v1/me'));
+  expect(await signedIn(base).post('/v1/keys', { role: 'agent', tenant: 'other' })).toMatchObject({ tenant: 'other' });
+
+  const refusal = { status: 401, body: { detail: expect.stringMatching(/own machine.*stops.*with a key/) } };
+  const proxied = { 'x-forwarded-for': '192.0.2.7' };
+  expect(await signedIn(base).request('GET', '/v1/me', undefined, proxied)).toMatchObject(refusal);
+  await server.stop();
+
+  const next = somni.start(['serve', '--port', '0', '--no-sign-in-link', '--json']);
+  const printed = JSON.parse((await next.waitFor('stdout', /.+\n/))[0]);
+  expect(printed.console).toBe(`${printed.url}/`);
+  expect(await signedIn(printed.url).request('GET', '/v1/me')).toMatchObject(refusal);
 });

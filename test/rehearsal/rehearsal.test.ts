@@ -3,6 +3,7 @@ import { optional } from '../services/optional.js';
 import { synthesize } from './cloud/assembly.js';
 import { startBackends } from './cloud/backends.js';
 import { STAGE } from './somni.js';
+import { consoleSuite } from './suites/console.js';
 import { deliverySuite } from './suites/delivery.js';
 import { formatsSuite } from './suites/formats.js';
 import { governSuite } from './suites/govern.js';
@@ -30,5 +31,6 @@ describe.skipIf(!backends)('the rehearsal', { timeout: 180_000 }, () => {
   describe('governing', () => governSuite(stage));
   describe('transfer', () => transferSuite(stage));
   describe('other formats', () => formatsSuite(stage));
+  describe('the console', () => consoleSuite(stage));
   describe('a model on Bedrock', () => modelSuite(stage));
 });
