@@ -89,9 +89,13 @@ function enterWalMode(database: Database): void {
       return;
     } catch (error) {
       if (!isBusy(error) || performance.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
+      pause();
     }
   }
+}
+
+function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
 }
 
 function isBusy(error: unknown): boolean {
@@ -167,7 +171,15 @@ class LibsqlDatabase implements Database {
       if (isBusy(error)) return false;
       throw error;
     }
-    return this.all<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0;
+    // A writer that waited for the rewrite finds a long log, and starts to move it. SQLite does not wait for that,
+    // and says so with a `log` of -1. To give up would mean another rewrite, and the same meeting after it.
+    const deadline = performance.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
+      const [result] = this.all<{ busy: number; log: number }>('PRAGMA wal_checkpoint(TRUNCATE)');
+      if (result?.busy === 0) return true;
+      if (result?.log !== -1 || performance.now() > deadline) return false;
+      pause();
+    }
   }
 
   close(): void {
