@@ -66,7 +66,7 @@ export class SomniApi {
 
   check(request: CheckRequest): Promise<Check> {
     // A learned block lets the second of two identical checks through.
-    return this.post('/v1/check', request, Boolean(request.error));
+    return this.post('/v1/check', request, Boolean(request.error || request.dryRun));
   }
 
   feedback(feedback: Feedback): Promise<FeedbackReceipt> {

@@ -6,6 +6,7 @@ import { action, type CommonOptions, notEmpty, ONE_SPACE, parseJson, repeated, w
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { print, printJson, say } from '../terminal.js';
+import { checkExplanationLines } from '../views/explanation.js';
 import { warningLines } from '../views/note.js';
 import { cautionLines, whyLine } from '../views/offered.js';
 
@@ -17,6 +18,8 @@ interface CheckOptions extends CommonOptions {
   readonly after?: string[];
   readonly error?: string;
   readonly session?: string;
+  readonly dryRun?: boolean;
+  readonly explain?: boolean;
 }
 
 export function addCheck(program: Command): void {
@@ -28,6 +31,8 @@ export function addCheck(program: Command): void {
     .option('--after <call>', 'an earlier call: a tool, or {"tool", "input"}; may be repeated', repeated)
     .option('--error <text>', 'the call has failed with this error: ask for known fixes')
     .option('--session <id>', 'the session that asks, so that its outcome tests the notes', notEmpty)
+    .option('--dry-run', 'answer as for a real request, and record nothing')
+    .option('--explain', 'say why each warning is there, and what was left out')
     .action(action(check));
   withCommonOptions(command, {
     space: ONE_SPACE,
@@ -45,16 +50,18 @@ async function check(tool: string, inputArgument: string, options: CheckOptions)
   const input = jsonOrText(await textOf(inputArgument), 'The input');
   const after = options.after?.flatMap((call) => jsonOrText(call, '--after'));
   await withSomni(options, 'use', async ({ api }) => {
-    const { user, session, error } = options;
+    const { user, session, error, dryRun, explain } = options;
     const space = await oneSpace(api, options.space);
-    const result = await api.post<Check>('/v1/check', { space, user, session, tool, input, after, error });
+    const request = { space, user, session, tool, input, after, error, dryRun, explain };
+    const result = await api.post<Check>('/v1/check', request);
     const { warnings } = result;
     if (options.json) printJson(result);
     else if (warnings.length > 0)
       print(warnings.flatMap((warning) => [...warningLines(warning), ...cautionLines(warning)]));
     else say(allClear(space, options));
+    if (!options.json) checkExplanationLines(tool, result).forEach(say);
     if (warnings.length === 0) return hintAtSpaces(api, options.space);
-    if (!options.json) say(whyLine(result.id, options));
+    if (!options.json && !dryRun) say(whyLine(result.id, options));
     process.exitCode = warnings.some((warning) => warning.action === 'block') ? EXIT.blocked : EXIT.warned;
   });
 }

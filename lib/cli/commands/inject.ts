@@ -15,6 +15,7 @@ import { unlessInterrupted } from '../process.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { printContext, printJson, say } from '../terminal.js';
+import { injectionExplanationLines } from '../views/explanation.js';
 import { KINDS } from '../views/note.js';
 import { whyLine } from '../views/offered.js';
 import { counted } from '../views/words.js';
@@ -32,6 +33,8 @@ interface InjectOptions extends CommonOptions {
   readonly scratchpad?: string;
   readonly asOf?: string;
   readonly session?: string;
+  readonly dryRun?: boolean;
+  readonly explain?: boolean;
 }
 
 export function addInject(program: Command): void {
@@ -47,6 +50,8 @@ export function addInject(program: Command): void {
     .option('--scratchpad <name>', 'put this scratchpad first, to resume its task', notEmpty)
     .option('--as-of <time>', 'answer with what held at this ISO 8601 time', notEmpty)
     .option('--session <id>', 'the session that asks, so that its outcome tests the notes', notEmpty)
+    .option('--dry-run', 'answer as for a real request, and record nothing')
+    .option('--explain', 'say why each item is there, and what was left out')
     .action(action(inject));
   withCommonOptions(command, {
     space: ONE_SPACE,
@@ -55,6 +60,7 @@ export function addInject(program: Command): void {
       'somni inject "Report last week\'s revenue"',
       'somni inject - --user u7 --budget 1024 < task.txt',
       'somni inject continue --scratchpad refund',
+      'somni inject "Refund order 7" --dry-run --explain',
     ],
   });
 }
@@ -63,17 +69,18 @@ async function inject(words: string[], options: InjectOptions): Promise<void> {
   const task = await textOf(words.join(' '));
   await withSomni(options, 'use', async ({ api, local }) => {
     await unlessInterrupted(local?.ready());
-    const { user, budget: budgetBytes, kind: kinds, tag: tags, scratchpad, asOf, session } = options;
+    const { user, budget: budgetBytes, kind: kinds, tag: tags, scratchpad, asOf, session, dryRun, explain } = options;
     const space = await oneSpace(api, options.space);
-    const request = { space, user, session, task, budgetBytes, kinds, tags, scratchpad, asOf };
+    const request = { space, user, session, task, budgetBytes, kinds, tags, scratchpad, asOf, dryRun, explain };
     const injection = await api.post<Injection>('/v1/inject', request);
     const { context, omitted, degraded } = injection;
     if (options.json) printJson(injection);
     else printContext(context);
+    if (!options.json) injectionExplanationLines(injection).forEach(say);
     if (injection.scratchpad && injection.scratchpad !== 'whole') say(SCRATCHPAD_HINTS[injection.scratchpad]);
     if (degraded) say('Search was slow or partly failed, so something may be missing.');
-    // An answer about the past is not recorded.
-    if (injection.items.length > 0 && !asOf && !options.json) say(whyLine(injection.id, options));
+    // Neither a dry run nor an answer about the past is recorded.
+    if (injection.items.length > 0 && !asOf && !dryRun && !options.json) say(whyLine(injection.id, options));
     if (context) return;
     if (omitted > 0) return say(`The budget is too small for any of ${counted(omitted, 'relevant item')}.`);
     say(`Nothing in "${space}" bears on this task.${user === undefined ? " A user's own memory needs --user." : ''}`);

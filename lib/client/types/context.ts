@@ -15,7 +15,14 @@ export interface RecallOptions {
   readonly scratchpad?: string;
 }
 
-export interface InjectRequest extends RecallOptions, Scope {
+export interface AskOptions {
+  /** Answer as for a real request, and record nothing. */
+  readonly dryRun?: boolean;
+  /** Add `explanation` to the answer. */
+  readonly explain?: boolean;
+}
+
+export interface InjectRequest extends RecallOptions, AskOptions, Scope {
   readonly task: string;
   readonly session?: string;
 }
@@ -43,11 +50,24 @@ export interface Injection {
   readonly scratchpad?: 'whole' | 'shortened' | 'omitted' | 'missing';
   readonly omitted: number;
   readonly degraded: boolean;
+  readonly explanation?: InjectionExplanation;
+}
+
+export interface LeftOutItem extends InjectedItem {
+  readonly bytes: number;
+  readonly cause: 'budget' | 'repeat' | 'weak' | 'excluded' | 'holdout';
+  readonly reason: string;
+}
+
+export interface InjectionExplanation {
+  /** One for each item, in its order. */
+  readonly items: readonly { readonly id: string; readonly bytes: number; readonly reasons: readonly string[] }[];
+  readonly leftOut: readonly LeftOutItem[];
 }
 
 export type EarlierCall = string | { readonly tool: string; readonly input?: unknown };
 
-export interface CheckRequest extends Scope {
+export interface CheckRequest extends AskOptions, Scope {
   readonly tool: string;
   readonly input?: unknown;
   readonly session?: string;
@@ -71,6 +91,19 @@ export interface Warning {
 export interface Check {
   readonly id: string;
   readonly warnings: readonly Warning[];
+  readonly explanation?: CheckExplanation;
+}
+
+export interface CheckExplanation {
+  readonly warnings: readonly { readonly note: string; readonly reasons: readonly string[] }[];
+  readonly leftOut: readonly {
+    readonly note: string;
+    readonly text: string;
+    readonly cause: 'unmet' | 'limit' | 'holdout';
+    readonly reason: string;
+  }[];
+  /** How many the tool has for this reader. */
+  readonly pitfalls: number;
 }
 
 /** Name one of `injection`, `check` and `note`. */

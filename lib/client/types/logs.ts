@@ -93,6 +93,9 @@ export interface SessionSummary {
   readonly reason: string;
   readonly eventCount: number;
   readonly tags: readonly string[];
+  /** The first tools that it called. */
+  readonly tools: readonly string[];
+  readonly marks: readonly ('important' | 'correction' | 'feedback' | 'failure_or_rule')[];
   readonly source?: string;
   readonly sensitivity: Sensitivity;
   readonly conflicts: readonly string[];

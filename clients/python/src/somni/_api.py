@@ -84,6 +84,8 @@ class Api(Base):
         tags: Sequence[str] | None = None,
         as_of: str | float | datetime | None = None,
         scratchpad: str | None = None,
+        dry_run: bool | None = None,
+        explain: bool | None = None,
         space: str | None = None,
         user: str | None = None,
     ) -> Steps[Injection]:
@@ -98,6 +100,8 @@ class Api(Base):
             "tags": tags,
             "asOf": time_of(as_of),
             "scratchpad": scratchpad,
+            "dryRun": dry_run,
+            "explain": explain,
         }
         return self._write("POST", "/v1/inject", body | self._scope(space, user), repeatable=True)
 
@@ -110,13 +114,23 @@ class Api(Base):
         session: str | None = None,
         after: Sequence[str | EarlierCall] | None = None,
         error: str | bool | None = None,
+        dry_run: bool | None = None,
+        explain: bool | None = None,
         space: str | None = None,
         user: str | None = None,
     ) -> Steps[Check]:
         """Warnings for a call that is about to be made; with `error`, the known fixes for one that failed."""
-        body = {"tool": tool, "input": input, "session": session, "after": after, "error": error}
+        body = {
+            "tool": tool,
+            "input": input,
+            "session": session,
+            "after": after,
+            "error": error,
+            "dryRun": dry_run,
+            "explain": explain,
+        }
         # A learned block is given once: a repeat after a lost answer would let the call through unseen.
-        return self._write("POST", "/v1/check", body | self._scope(space, user), repeatable=bool(error))
+        return self._write("POST", "/v1/check", body | self._scope(space, user), repeatable=bool(error or dry_run))
 
     @operation
     def feedback(

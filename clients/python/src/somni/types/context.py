@@ -32,7 +32,25 @@ class InjectedItem(_InjectedItemOptions):
     source: NoteSource | PassageSource
 
 
+class ItemReasons(TypedDict):
+    id: str
+    bytes: int
+    reasons: list[str]
+
+
+class LeftOutItem(InjectedItem):
+    bytes: int
+    cause: Literal["budget", "repeat", "weak", "excluded", "holdout"]
+    reason: str
+
+
+class InjectionExplanation(TypedDict):
+    items: list[ItemReasons]
+    leftOut: list[LeftOutItem]
+
+
 class _InjectionOptions(TypedDict, total=False):
+    explanation: InjectionExplanation
     scratchpad: Literal["whole", "shortened", "omitted", "missing"]
 
 
@@ -66,7 +84,29 @@ class CallWarning(_CallWarningOptions):
     action: Action
 
 
-class Check(TypedDict):
+class WarningReasons(TypedDict):
+    note: str
+    reasons: list[str]
+
+
+class LeftOutPitfall(TypedDict):
+    note: str
+    text: str
+    cause: Literal["unmet", "limit", "holdout"]
+    reason: str
+
+
+class CheckExplanation(TypedDict):
+    warnings: list[WarningReasons]
+    leftOut: list[LeftOutPitfall]
+    pitfalls: int
+
+
+class _CheckOptions(TypedDict, total=False):
+    explanation: CheckExplanation
+
+
+class Check(_CheckOptions):
     id: str
     warnings: list[CallWarning]
 

@@ -147,6 +147,8 @@ class SessionSummary(_SessionOptions):
     reason: str
     eventCount: int
     tags: list[str]
+    tools: list[str]
+    marks: list[Literal["important", "correction", "feedback", "failure_or_rule"]]
     sensitivity: Sensitivity
     conflicts: list[str]
     receivedAt: str
