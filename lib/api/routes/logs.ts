@@ -39,6 +39,8 @@ const answerSchema = z
   })
   .meta({ id: 'Receipt' });
 
+export type LogsReceipt = z.infer<typeof answerSchema>;
+
 export function logRoutes(api: Api, options: ApiOptions): void {
   const { description, middleware } = needs('agent');
   // Registered by hand: a validator for the whole body would refuse the good lines with the bad.

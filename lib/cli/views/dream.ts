@@ -1,9 +1,11 @@
-import type { ChangeType, Dream, Reason } from '../../memory/dream/dream.js';
+import type { ChangeType, Dream } from '../../memory/dream/dream.js';
 import type { DiffEntry } from '../../memory/govern/undo/diff.js';
+import { reasonSentence } from '../../wording/dreams.js';
 import type { CommonOptions } from '../options.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { KINDS } from './note.js';
 import { commandLine, counted, details, minuteOf, table } from './words.js';
+
+export { inDiffOrder } from '../../wording/dreams.js';
 
 const SIGNS: Record<ChangeType, [string, Style]> = {
   add: ['+', 'green'],
@@ -19,21 +21,13 @@ const SIGNS: Record<ChangeType, [string, Style]> = {
   expire: ['-', 'red'],
 };
 
-const REASON_LEADS: Record<Reason['about'], (count: number) => string> = {
-  skipped: (count) => `Skipped ${counted(count, 'session')}`,
-  failed: (count) => `Failed on ${counted(count, 'session')}`,
-  pending: (count) => `Left ${counted(count, 'session')} pending`,
-  refused: (count) => `Refused ${counted(count, 'claim')}`,
-  unfinished: (count) => (count > 1 ? `Unfinished, ${count} times` : 'Unfinished'),
-};
-
 export function reportLines(dream: Dream): Line[] {
   const about = details(dream.id, dream.state, `${dream.usage.seconds.toFixed(1)} s`);
   return [
     [styled('bold', `${dream.dryRun ? 'Preview' : 'Dream'} in ${dream.space}`), styled('dim', `  ${about}`)],
     dream.summary,
     ...usageLines(dream),
-    ...dream.reasons.map(({ about, count, reason }) => `  ${REASON_LEADS[about](count)}: ${reason}`),
+    ...dream.reasons.map((reason) => `  ${reasonSentence(reason)}`),
   ];
 }
 
@@ -44,11 +38,6 @@ function usageLines({ model, usage: { modelCalls, tokens, costUsd } }: Dream): L
   return [
     `  ${model.name}: ${counted(modelCalls, 'call')}, ${counted(tokens, 'token')}, ${cost}. It proposed ${counted(proposed, 'claim')}, and ${refused} failed verification.`,
   ];
-}
-
-/** Pitfalls first, so that a diff that is cut keeps what matters most. */
-export function inDiffOrder(changes: readonly DiffEntry[]): DiffEntry[] {
-  return changes.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
 /** @param inFull Also name the note, and all else that changed in it. */

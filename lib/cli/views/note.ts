@@ -1,18 +1,12 @@
 import { givesFix } from '../../client/warnings.js';
 import type { Check } from '../../memory/inject/check.js';
-import type { Backtest, Citation, NoteKind, NoteStatus } from '../../memory/notes/note.js';
+import type { Citation, NoteStatus } from '../../memory/notes/note.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { backtestSentence, KIND_HEADINGS, KINDS, recordWords } from '../../wording/notes.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
 import { counted, details, fieldLines, minuteOf, paragraphs } from './words.js';
 
-/** In the order that a list shows them. */
-const KIND_HEADINGS: Record<NoteKind, string> = {
-  pitfall: 'Pitfalls',
-  procedure: 'Procedures',
-  preference: 'Preferences',
-  fact: 'Facts',
-  episode: 'Episodes',
-};
+export { backtestSentence, KINDS, recordWords };
 
 const STATUS_STYLES: Record<NoteStatus, Style> = {
   verified: 'green',
@@ -24,8 +18,7 @@ const STATUS_STYLES: Record<NoteStatus, Style> = {
   revoked: 'dim',
 };
 
-// The core's own lists come with its schemas, which would slow `--help`.
-export const KINDS = Object.keys(KIND_HEADINGS) as NoteKind[];
+// The core's own list comes with its schemas, which would slow `--help`.
 export const STATUSES = Object.keys(STATUS_STYLES) as NoteStatus[];
 
 /** By kind, and then the best supported first. */
@@ -68,13 +61,6 @@ export function noteLines(note: ShownNote): Line[] {
   return [...hanging('- ', note.text), ...fixLines(note), standing];
 }
 
-/** Empty for a note that nothing has tried. */
-export function recordWords({ offered, borneOut, contradicted }: ShownNote['record']): string {
-  return Object.entries({ offered, 'borne out': borneOut, contradicted })
-    .flatMap(([name, count]) => (count > 0 ? `${name} ${count}` : []))
-    .join(', ');
-}
-
 export function warningLines(warning: Check['warnings'][number]): Line[] {
   const lead = warning.action === 'block' ? styled('red', 'Blocked: ') : styled('yellow', 'Warning: ');
   const about = details(`note ${warning.note}`, `confidence ${warning.confidence.toFixed(2)}`);
@@ -83,12 +69,6 @@ export function warningLines(warning: Check['warnings'][number]): Line[] {
     ...(warning.fix ? hanging('  Fix: ', warning.fix) : []),
     styled('dim', `  ${about}`),
   ];
-}
-
-export function backtestSentence({ calls, failed, succeeded }: Backtest): string {
-  if (calls === 0) return 'There are no earlier calls of this tool to try it on.';
-  const met = `It meets ${failed + succeeded} of ${counted(calls, 'earlier call')}`;
-  return failed + succeeded === 0 ? `${met}.` : `${met}: ${failed} failed and ${succeeded} succeeded.`;
 }
 
 export function noteInFull(note: ShownNote, versions: readonly ShownNote[]): Line[] {

@@ -2,8 +2,8 @@ import { groupBy } from '../../memory/collections.js';
 import type { Figure } from '../../memory/govern/measure/figure.js';
 import type { MetricsReport } from '../../memory/govern/measure/report.js';
 import { DAY, isoTime } from '../../memory/ports/clock.js';
+import { decimal, dollars, type Format, percent, whole } from '../../wording/amounts.js';
 import { type Line, styled } from '../terminal.js';
-import { decimal, dollars, type Format, percent, whole } from './amounts.js';
 import { table } from './words.js';
 
 const DAYS_SHOWN = 10;

@@ -4,8 +4,8 @@ import type { Figure } from '../../memory/govern/measure/figure.js';
 import type { MetricsReport, PeriodFigures } from '../../memory/govern/measure/report.js';
 import { shareInterval } from '../../memory/govern/measure/share-interval.js';
 import { FRESH_DAYS } from '../../memory/govern/measure/windows.js';
+import { decimal, dollars, duration, type Format, percent, signed, size, whole } from '../../wording/amounts.js';
 import { type Line, styled } from '../terminal.js';
-import { decimal, dollars, duration, type Format, percent, signed, size, whole } from './amounts.js';
 import { dayLines, weekLines } from './report-trend.js';
 import { counted, minuteOf, paragraphs, table } from './words.js';
 

@@ -1,20 +1,13 @@
 import type { CommonOptions } from '../options.js';
 import { hanging, type Line, styled } from '../terminal.js';
 
-const NAMES_SHOWN = 10;
+export { counted, details } from '../../wording/phrases.js';
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
+const NAMES_SHOWN = 10;
 
 export function someOf(names: readonly string[], shown = NAMES_SHOWN): string {
   const more = names.length - shown;
   return names.slice(0, shown).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
-/** Joins the details that are present. */
-export function details(...parts: readonly (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
 }
 
 export function minuteOf(isoTime: string): string {

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import type { Dream } from '../../api/types.js';
+import { counted, whole } from '../../ui/words.js';
+
+export function DreamProgress({ dream: { state, sessions } }: { readonly dream: Dream }): ReactNode {
+  const done = sessions.read + sessions.skipped + sessions.failed;
+  const all = done + sessions.pending;
+  const isCounting = state === 'running' && all > 0;
+  const waiting = state === 'queued' ? 'Waiting for its turn.' : 'Starting.';
+  return (
+    <div className="stack tight">
+      <progress aria-label="Sessions read" max={all || 1} value={isCounting ? done : undefined} />
+      <p className="muted small">
+        {isCounting ? `${whole(done)} of ${counted(all, 'session')}.` : waiting} It goes on if you leave this page.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useRead } from '../../api/queries.js';
+import type { Digest } from '../../api/types.js';
+import { useLinks } from '../../shell/links.js';
+import { useSpace } from '../../shell/space.js';
+import { useUrlState } from '../../shell/url-state.js';
+import { BudgetField, useBudget } from '../../ui/budget-field.js';
+import { CopyButton } from '../../ui/copy-button.js';
+import { Checkbox } from '../../ui/fields.js';
+import { Card, Facts } from '../../ui/page.js';
+import { Empty, Loaded } from '../../ui/states.js';
+import { Prose } from '../../ui/text.js';
+import { counted, whole } from '../../ui/words.js';
+
+const DEFAULT_BUDGET = 25_600;
+
+export function DigestView(): ReactNode {
+  const { space } = useSpace();
+  const [{ user, exact }, setUrl] = useUrlState();
+  const budgetBytes = useBudget(DEFAULT_BUDGET);
+  const query = useRead<Digest>('/v1/digest', { space, user, budgetBytes }, { placeholderData: keepPreviousData });
+  const digest = query.data;
+  const empty = digest?.truncated ? (
+    <Empty title="Nothing fits">Raise the budget.</Empty>
+  ) : (
+    <Empty title="The digest is empty">
+      It holds facts, pitfalls and procedures of the whole space. Most first notes are one user’s own, so try naming a
+      user.
+    </Empty>
+  );
+  return (
+    <div className="columns aside-first">
+      <Card title="Digest" aside={digest?.context && <CopyButton text={digest.context} />} flush>
+        <Loaded query={query}>
+          {(digest) =>
+            !digest.context ? empty : exact ? <pre className="exact">{digest.context}</pre> : <Lines digest={digest} />
+          }
+        </Loaded>
+      </Card>
+      <div className="card padded stack sticky">
+        <Facts figures facts={{ Notes: whole(digest?.notes.length ?? 0), Bytes: whole(digest?.bytes ?? 0) }} />
+        <BudgetField fallback={DEFAULT_BUDGET} />
+        <Checkbox
+          label="Show the exact text"
+          checked={Boolean(exact)}
+          onChange={({ target }) => setUrl({ exact: target.checked ? '1' : undefined })}
+        />
+        {digest?.truncated && (
+          <p className="muted small">Some notes did not fit the budget, or the limit of 200 lines.</p>
+        )}
+        {digest?.inTrial ? (
+          <p className="muted small">The holdout is testing {counted(digest.inTrial, 'note')}, left out here.</p>
+        ) : null}
+      </div>
+    </div>
+  );
+}
+
+/** Stored text never starts a line of the digest, and its notes are listed in the order of their lines. */
+function Lines({ digest: { context, notes } }: { readonly digest: Digest }): ReactNode {
+  const links = useLinks();
+  const ids = notes.values();
+  let part = '';
+  return (
+    <div className="digest">
+      {context.split('\n').map((line) => {
+        const [, mark, text = ''] = /^(#|##|-) (.*)$/s.exec(line) ?? [];
+        if (mark === '#') part = text;
+        if (mark !== '-')
+          return mark && (mark === '#' ? <h3 key={line}>{text}</h3> : <h4 key={part + line}>{text}</h4>);
+        const id = ids.next().value ?? '';
+        return (
+          <Link key={id} to={links.note(id)}>
+            <Prose text={text} />
+          </Link>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import type { Figure, PeriodFigures } from '../../api/types.js';
+import { counted, decimal, dollars, type Format, percent, signed, whole } from '../../ui/words.js';
+
+export interface Series {
+  readonly name: string;
+  of(figures: PeriodFigures): Figure;
+}
+
+export interface Measure {
+  readonly title: string;
+  readonly series: readonly [Series, ...Series[]];
+  readonly format: Format;
+  /** The top of the axis, where there is a natural one. */
+  readonly most?: number;
+  /** What the headline rests on. */
+  basis(total: PeriodFigures): string;
+  /** What to do to get the figure. */
+  readonly advice: string;
+}
+
+const GROWTH: Measure = {
+  title: 'Growth',
+  series: [{ name: 'live notes', of: ({ memory }) => memory.liveNotes }],
+  format: whole,
+  basis: ({ memory: { growth } }) =>
+    growth.value === null ? 'Counted as each dream ends' : `${signed(growth.value)} in this period`,
+  advice: 'Notes are counted as each dream ends.',
+};
+
+const HIT_RATE: Measure = {
+  title: 'Hit rate',
+  series: [{ name: 'held memory', of: ({ memory }) => memory.injectionHitRate }],
+  format: percent,
+  most: 1,
+  basis: ({ memory }) => `Of ${counted(memory.injectionHitRate.n, 'injection')}`,
+  advice: 'It appears once your agent asks /v1/inject for context.',
+};
+
+const SUCCESS: Measure = {
+  title: 'Success',
+  series: [
+    { name: 'with memory', of: ({ agent }) => agent.withMemory.taskCompletion },
+    { name: 'without', of: ({ agent }) => agent.withoutMemory.taskCompletion },
+  ],
+  format: percent,
+  most: 1,
+  basis: ({ agent: { withMemory, withoutMemory } }) =>
+    `Of ${whole(withMemory.taskCompletion.n)} and ${counted(withoutMemory.taskCompletion.n, 'session')}. Observed, so no proof of an effect`,
+  advice: 'End sessions with an outcome event, and name the session when you inject.',
+};
+
+const CORRECTIONS: Measure = {
+  title: 'Corrections',
+  series: [
+    { name: 'a session', of: ({ agent }) => agent.all.corrections },
+    { name: 'repeated', of: ({ agent }) => agent.all.repeatedCorrections },
+  ],
+  format: decimal,
+  basis: ({ agent }) => `By users, in ${counted(agent.all.corrections.n, 'session')}`,
+  advice: 'They are counted once a dream has read sessions with a user.',
+};
+
+const RECURRING_ERRORS: Measure = {
+  title: 'Recurring errors',
+  series: [{ name: 'a session', of: ({ agent }) => agent.all.recurringErrors }],
+  format: decimal,
+  basis: ({ agent }) => `Met before, in ${counted(agent.all.recurringErrors.n, 'session')} with tools`,
+  advice: 'They are counted once a dream has read sessions with tool calls.',
+};
+
+const SPEND: Measure = {
+  title: 'Spend',
+  series: [{ name: 'on dreams', of: ({ spend }) => spend.costUsd }],
+  format: dollars,
+  basis: ({ spend }) => counted(spend.tokens.value ?? 0, 'token'),
+  advice: 'Dreams cost nothing until you give them a model.',
+};
+
+const TOKENS: Measure = {
+  ...SPEND,
+  series: [{ name: 'tokens', of: ({ spend }) => spend.tokens }],
+  format: whole,
+  basis: () => 'The model’s price is not known',
+};
+
+export function measuresOf({ spend }: PeriodFigures): Measure[] {
+  const isUnpriced = spend.costUsd.value === null && Boolean(spend.tokens.value);
+  return [GROWTH, HIT_RATE, SUCCESS, CORRECTIONS, RECURRING_ERRORS, isUnpriced ? TOKENS : SPEND];
+}

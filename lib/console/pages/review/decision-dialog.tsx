@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { pathOf, request } from '../../api/request.js';
+import type { Decided, Decision, ShownReview } from '../../api/types.js';
+import { type Closable, Dialog } from '../../ui/dialog.js';
+import { ReasonField, textOf } from '../../ui/fields.js';
+import { Notice } from '../../ui/states.js';
+import { capitalized, counted } from '../../ui/words.js';
+import { changedContent, NoteFields } from '../notes/note-fields.js';
+import { consequenceOf } from './review-words.js';
+
+interface DecisionProps extends Closable {
+  readonly review: ShownReview;
+  readonly decision: Decision;
+  onDecided(): void;
+}
+
+/** A request decides at most 100 steps of a mass change. */
+async function decideWhole(id: string, body: object): Promise<Decided> {
+  for (;;) {
+    const result = await request<Decided>('POST', pathOf('reviews', id), { body });
+    if (result.problem) throw new Error(`${result.problem} ${counted(result.waiting, 'change')} left to decide.`);
+    if (result.waiting === 0 || result.decided === 0) return result;
+  }
+}
+
+export function DecisionDialog({ review, decision, onDecided, onClose }: DecisionProps): ReactNode {
+  const note = decision === 'edit' ? review.changes[0]?.proposed : undefined;
+  const force = review.stale === 'changed' && (decision === 'approve' || decision === 'edit');
+  const act = async (form: FormData): Promise<string> => {
+    const content = note && { text: note.text, ...changedContent(form, note) };
+    const { state } = await decideWhole(review.id, {
+      decision,
+      reason: textOf(form, 'reason'),
+      force: force || undefined,
+      ...content,
+    });
+    onDecided();
+    return `${capitalized(state)}.`;
+  };
+  const deed = note ? 'Save and approve' : capitalized(decision);
+  return (
+    <Dialog
+      title={note ? 'Approve in your words' : `${deed} this?`}
+      confirm={deed}
+      danger={decision === 'reject'}
+      act={act}
+      onClose={onClose}
+    >
+      <p>{consequenceOf(decision, review)} The review cannot be opened again.</p>
+      {force && <Notice tone="warn">This overrides the change that was made since it was proposed.</Notice>}
+      {note && <NoteFields kind={note.kind} note={note} />}
+      <ReasonField />
+    </Dialog>
+  );
+}

@@ -1,0 +1,198 @@
+import { Upload } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { Link } from 'react-router';
+import { SomniError } from '../../../client/error.js';
+import { useRights } from '../../access/rights.js';
+import { useChange } from '../../api/queries.js';
+import type { Receipt } from '../../api/types.js';
+import { useLinks, withQuery } from '../../shell/links.js';
+import { useSpace } from '../../shell/space.js';
+import { type Closable, Dialog } from '../../ui/dialog.js';
+import { Field, idOf } from '../../ui/fields.js';
+import { Notice, problemWords } from '../../ui/states.js';
+import { UserInput } from '../../ui/user-input.js';
+import { counted, size } from '../../ui/words.js';
+import { sendFile } from './send-file.js';
+
+const SKIPS_SHOWN = 5;
+
+interface Import {
+  readonly name: string;
+  readonly receipts: readonly Receipt[];
+  readonly error?: Error;
+  readonly isDone?: boolean;
+}
+
+interface Destination {
+  readonly space: string;
+  readonly user?: string;
+}
+
+export function LogDrop(): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const [chosen, setChosen] = useState<File[]>([]);
+  const [imports, setImports] = useState<readonly Import[]>([]);
+  const isOver = useDrop(setChosen);
+  const sending = useChange(async ({ files, to }: { files: readonly File[]; to: Destination }) => {
+    const done: Import[] = [];
+    for (const file of files) {
+      const receipts: Receipt[] = [];
+      const report = (): void => setImports([...done, { name: file.name, receipts: [...receipts] }]);
+      report();
+      const error = await sendFile(file, to, (receipt) => receipts.push(receipt) && report()).then(
+        () => undefined,
+        (error: Error) => error,
+      );
+      done.push({ name: file.name, receipts, error, isDone: true });
+      setImports([...done]);
+    }
+  });
+  return (
+    <>
+      <div className={`drop ${isOver ? 'over' : ''}`}>
+        <Upload />
+        <span>
+          <span className="strong">Drop a log file to import it.</span>{' '}
+          <span className="muted">Somni, OpenAI, Anthropic, LangChain, OpenTelemetry, Claude Code and more.</span>
+        </span>
+        <button type="button" className="button" disabled={sending.isPending} onClick={() => picker.current?.click()}>
+          Choose files
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          aria-label="Log files"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            setChosen([...(target.files ?? [])]);
+            target.value = '';
+          }}
+        />
+      </div>
+      {chosen.length > 0 && !sending.isPending && (
+        <ImportDialog
+          files={chosen}
+          send={(to) => sending.mutate({ files: chosen, to })}
+          onClose={() => setChosen([])}
+        />
+      )}
+      <div className="stack tight" role="status">
+        {imports.map((done) => (
+          <ImportReport key={done.name} {...done} />
+        ))}
+      </div>
+      {sending.isSuccess && imports.some(({ receipts }) => receipts.some(({ accepted }) => accepted > 0)) && (
+        <NextStep space={sending.variables.to.space} />
+      )}
+    </>
+  );
+}
+
+/** The whole window takes the drop, as a browser would otherwise leave the console to show a file that missed. */
+function useDrop(take: (files: File[]) => void): boolean {
+  const [isOver, setOver] = useState(false);
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    setOver(event.type === 'dragover');
+    if (event.type === 'drop') take([...event.dataTransfer.files]);
+  });
+  useEffect(() => {
+    const stopper = new AbortController();
+    for (const type of ['dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, onDrag, { signal: stopper.signal });
+    return () => stopper.abort();
+  }, []);
+  return isOver;
+}
+
+function ImportDialog({
+  files,
+  send,
+  onClose,
+}: Closable & { readonly files: readonly File[]; send(to: Destination): void }): ReactNode {
+  const { space } = useSpace();
+  const { caller } = useRights();
+  const act = async (form: FormData): Promise<undefined> =>
+    void send({ space: idOf(form, 'space') ?? space, user: idOf(form, 'user') });
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  return (
+    <Dialog
+      title={`Import ${files.length === 1 ? files[0]?.name : counted(files.length, 'file')}?`}
+      confirm="Import"
+      act={act}
+      onClose={onClose}
+    >
+      <p className="muted">
+        {size(bytes)}. Secrets and identifiers are masked on arrival, and nothing is stored twice. A log that names its
+        own space or user keeps it.
+      </p>
+      <Field label="Space">
+        <input name="space" defaultValue={space} maxLength={200} required />
+      </Field>
+      {caller.user === undefined && (
+        <Field label="User" hint="With none, all that is said in it can be recalled for every user of the space.">
+          <UserInput name="user" />
+        </Field>
+      )}
+    </Dialog>
+  );
+}
+
+function ImportReport({ name, receipts, error, isDone }: Import): ReactNode {
+  const sum = (of: (receipt: Receipt) => number): number => receipts.reduce((total, receipt) => total + of(receipt), 0);
+  const skipped = [
+    ...receipts.flatMap(({ skipped }) => skipped),
+    ...((error instanceof SomniError && error.skipped) || []),
+  ];
+  const duplicates = sum(({ duplicates }) => duplicates);
+  const leftOut = sum(({ leftOut = {} }) => Object.values(leftOut).reduce((a, b) => a + b, 0));
+  const sentences = [
+    receipts.length > 0 &&
+      `${counted(
+        sum(({ accepted }) => accepted),
+        'new event',
+      )} from ${counted(
+        sum(({ sessions }) => sessions),
+        'session',
+      )}, read as ${receipts[0]?.format}.`,
+    duplicates > 0 && `${counted(duplicates, 'event')} had been stored already.`,
+    leftOut > 0 && `Left out ${counted(leftOut, 'part')} that no event can hold, such as images.`,
+    skipped.length > 0 && `Skipped ${counted(skipped.length, 'log')}.`,
+    error && problemWords(error),
+    !isDone && 'Importing…',
+  ];
+  const tone = error ? 'bad' : skipped.length > 0 ? 'warn' : isDone ? 'good' : 'plain';
+  return (
+    <Notice tone={tone}>
+      <span className="strong">{name}:</span> {sentences.filter(Boolean).join(' ')}
+      <ul>
+        {skipped.slice(0, SKIPS_SHOWN).map(({ line, field, reason }) => (
+          <li key={`${line} ${field} ${reason}`}>
+            Line {line}: {reason}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+function NextStep({ space }: { readonly space: string }): ReactNode {
+  const links = useLinks();
+  const present = useSpace().space;
+  if (!useRights().oversee) return null;
+  return (
+    <p className="muted">
+      Next, <Link to={withQuery('/dreams', { space })}>dream to learn from them</Link>. Sessions that name another space
+      are listed under that one
+      {space === present ? (
+        '.'
+      ) : (
+        <>
+          , and the rest under <Link to={links.to('/sessions', { space })}>{space}</Link>.
+        </>
+      )}
+    </p>
+  );
+}

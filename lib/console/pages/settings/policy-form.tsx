@@ -1,0 +1,140 @@
+import { type ReactNode, useId, useState } from 'react';
+import { useRights } from '../../access/rights.js';
+import { useChange, useRead } from '../../api/queries.js';
+import { pathOf, request } from '../../api/request.js';
+import type { Policy } from '../../api/types.js';
+import { useSpace } from '../../shell/space.js';
+import { Dialog } from '../../ui/dialog.js';
+import { submitting, textOf } from '../../ui/fields.js';
+import { Card } from '../../ui/page.js';
+import { Loaded, Problem } from '../../ui/states.js';
+import { toast } from '../../ui/toast.js';
+import { capitalized, counted } from '../../ui/words.js';
+import { MODES, type PolicyField, type PolicyPart } from './policy-fields.js';
+
+/** Clear of the noise of binary fractions. */
+function scaled(value: number, by: number): number {
+  return Number((value * by).toPrecision(12));
+}
+
+/** Only what was changed is sent, so that another admin's change of the rest stands. */
+function changesIn(form: FormData, fields: readonly PolicyField[], policy: Policy): Partial<Policy> {
+  const numbers = fields.map(({ name, unit }) => {
+    const text = textOf(form, name);
+    return [name, text === undefined ? null : scaled(Number(text), unit === '%' ? 0.01 : 1)] as const;
+  });
+  const typed = [...numbers, ['mode', textOf(form, 'mode') ?? policy.mode] as const];
+  return Object.fromEntries(typed.filter(([name, value]) => value !== policy[name]));
+}
+
+export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
+  const { space } = useSpace();
+  const { govern } = useRights();
+  const path = pathOf('spaces', space);
+  const query = useRead<Policy>(path);
+  const fields = Object.values(groups).flat();
+  const [doubtful, setDoubtful] = useState<Partial<Policy>>();
+  const send = (body: Partial<Policy>): Promise<string> => request('PATCH', path, { body }).then(() => 'Saved.');
+  const save = useChange((body: Partial<Policy>) => send(body).then(toast));
+  const shortened = (changes: Partial<Policy>): PolicyField[] =>
+    fields.filter(
+      ({ name, deletes }) =>
+        deletes && (changes[name] ?? Number.POSITIVE_INFINITY) < (query.data?.[name] ?? Number.POSITIVE_INFINITY),
+    );
+  const submit = (changes: Partial<Policy>): void => {
+    if (Object.keys(changes).length === 0) toast('Nothing was changed.');
+    else if (shortened(changes).length > 0) setDoubtful(changes);
+    else save.mutate(changes);
+  };
+  return (
+    <>
+      <Loaded query={query}>
+        {(policy) => (
+          <form
+            key={JSON.stringify(policy)}
+            className="narrow"
+            onSubmit={submitting((form) => submit(changesIn(form, fields, policy)))}
+          >
+            <fieldset className="stack" disabled={!govern}>
+              {hasMode && <ModeChoice mode={policy.mode} />}
+              {Object.entries(groups).map(([title, ofGroup]) => (
+                <Card key={title} title={title} flush>
+                  {ofGroup.map((field) => (
+                    <NumberRow key={field.name} field={field} value={policy[field.name]} />
+                  ))}
+                </Card>
+              ))}
+              <Problem error={save.error} />
+              {govern && (
+                <button type="submit" className="button primary start" disabled={save.isPending}>
+                  Save
+                </button>
+              )}
+            </fieldset>
+          </form>
+        )}
+      </Loaded>
+      {doubtful && (
+        <Dialog
+          title="Keep these for less time?"
+          confirm="Save"
+          danger
+          act={() => send(doubtful)}
+          onClose={() => setDoubtful(undefined)}
+        >
+          <p>The next dream deletes what is older, and that cannot be undone.</p>
+          <ul>
+            {shortened(doubtful).map(({ name, label }) => (
+              <li key={name} className="strong">
+                {label}: {counted(doubtful[name] ?? 0, 'day')}
+              </li>
+            ))}
+          </ul>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function ModeChoice({ mode }: Pick<Policy, 'mode'>): ReactNode {
+  return (
+    <Card title="Mode" flush>
+      <div role="radiogroup" aria-label="Mode">
+        {Object.entries(MODES).map(([name, about]) => (
+          <label key={name} className="row choice">
+            <input type="radio" name="mode" value={name} defaultChecked={name === mode} />
+            <span className="strong">{capitalized(name)}</span>
+            <span className="muted">{about}</span>
+          </label>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function NumberRow({ field, value }: { readonly field: PolicyField; readonly value: number | null }): ReactNode {
+  const { name, label, about, unit, min = 0, max, none } = field;
+  const id = useId();
+  return (
+    <div className="row spread">
+      <div>
+        <label htmlFor={id}>{label}</label>
+        {about && <p className="muted small">{about}</p>}
+      </div>
+      <span className="amount">
+        <input
+          {...{ id, name, min, max }}
+          type="number"
+          step={unit === '%' || unit === 'USD' ? 'any' : 1}
+          defaultValue={value === null ? '' : scaled(value, unit === '%' ? 100 : 1)}
+          placeholder={none}
+          required={!none}
+          aria-describedby={`${id}-unit`}
+        />
+        <span id={`${id}-unit`} className="muted small">
+          {unit}
+        </span>
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { Navigate, useLocation, useNavigationType } from 'react-router';
+import { useRights } from '../access/rights.js';
+import { recall, remember } from '../browser-storage.js';
+import { Loaded } from '../ui/states.js';
+import { Toasts } from '../ui/toast.js';
+import { withQuery } from './links.js';
+import { PageRoutes } from './page-routes.js';
+import { Sidebar } from './sidebar.js';
+import { SpaceContext, useSpaces } from './space.js';
+import { useUrlState } from './url-state.js';
+
+export function Shell(): ReactNode {
+  const { caller } = useRights();
+  const [url] = useUrlState();
+  const { pathname } = useLocation();
+  const spaces = useSpaces();
+  const main = useRef<HTMLElement>(null);
+  const wentBack = useNavigationType() === 'POP';
+  const known = spaces.data ?? [];
+  const usual = known.find(({ space }) => space === recall('device', 'space')) ?? known[0];
+  const space = url.space ?? usual?.space ?? caller.spaces?.[0] ?? 'default';
+
+  useEffect(() => {
+    if (url.space) remember('device', 'space', url.space);
+  }, [url.space]);
+  // Another page starts at the top. Another filter, or a step back, keeps its place.
+  const startAtTop = useEffectEvent(() => wentBack || scrollTo(0, 0));
+  useEffect(() => {
+    if (pathname) startAtTop();
+  }, [pathname]);
+
+  // Every URL names its space, so that it means the same to whoever is sent it.
+  const page = url.space ? (
+    <PageRoutes key={space} />
+  ) : (
+    <Navigate to={withQuery(pathname, { ...url, space })} replace />
+  );
+  return (
+    <SpaceContext value={known.find((summary) => summary.space === space) ?? { space, pending: 0 }}>
+      <div className="shell">
+        <button type="button" className="button skip" onClick={() => main.current?.focus()}>
+          Skip to the page
+        </button>
+        <Sidebar spaces={known} />
+        <main className="content" ref={main} tabIndex={-1}>
+          {url.space || spaces.data ? page : <Loaded query={spaces}>{() => null}</Loaded>}
+        </main>
+        <Toasts />
+      </div>
+    </SpaceContext>
+  );
+}
