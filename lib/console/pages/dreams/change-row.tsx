@@ -3,11 +3,12 @@ import { Link } from 'react-router';
 import type { ChangeType, DiffEntry, Dream } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import type { Tone } from '../../ui/badge.js';
+import { Reason } from '../../ui/reason.js';
 import { Reworded } from '../../ui/text.js';
 import { capitalized, details, whole } from '../../ui/words.js';
 
 const ADDED = { sign: '+', tone: 'good', name: 'added' } as const;
-const CHANGED = { sign: '~', tone: 'warn', name: 'changed' } as const;
+const CHANGED = { sign: '±', tone: 'warn', name: 'changed' } as const;
 const REMOVED = { sign: '−', tone: 'bad', name: 'taken out of use' } as const;
 
 const CHANGES: Record<ChangeType, [done: string, group: { sign: string; tone: Tone }]> = {
@@ -23,6 +24,8 @@ const CHANGES: Record<ChangeType, [done: string, group: { sign: string; tone: To
   pull: ['Pulled', REMOVED],
   expire: ['Expired', REMOVED],
 };
+
+const RECORD = { borneOut: 'Borne out', contradicted: 'Contradicted' };
 
 interface ChangeRowProps {
   readonly change: Omit<DiffEntry, 'version'>;
@@ -52,12 +55,12 @@ export function ChangeRow({ change, unlinked, brief }: ChangeRowProps): ReactNod
           </Link>
         )}
         <p className="muted small">
-          {details(
-            `${done} ${kind}`,
-            standing,
-            user !== undefined && `user ${user}`,
-            edited && 'edited in review',
-            !brief && reason,
+          {details(`${done} ${kind}`, standing, user !== undefined && `user ${user}`, edited && 'edited in review')}
+          {!brief && reason && (
+            <>
+              {' '}
+              · <Reason text={reason} />
+            </>
           )}
         </p>
         {!brief && before && <FieldChanges fields={change.fields} />}
@@ -67,15 +70,27 @@ export function ChangeRow({ change, unlinked, brief }: ChangeRowProps): ReactNod
 }
 
 function FieldChanges({ fields = [] }: Pick<DiffEntry, 'fields'>): ReactNode {
-  const moves = fields.filter(({ field }) => field !== 'supersededBy');
-  if (moves.length === 0) return null;
+  const moves = fields
+    .filter(({ field }) => field !== 'supersededBy')
+    .flatMap(({ field, before, after }) => {
+      if (field !== 'record') return { name: capitalized(field), before, after };
+      const [was, now] = [before, after] as (Record<string, number> | undefined)[];
+      return Object.entries(RECORD).map(([count, name]) => ({
+        name,
+        before: was?.[count] ?? 0,
+        after: now?.[count] ?? 0,
+      }));
+    });
   return (
     <p className="meta">
-      {moves.map(({ field, before, after }) => (
-        <span key={field}>
-          {capitalized(field)} <del>{shown(before)}</del> → <ins>{shown(after)}</ins>
-        </span>
-      ))}
+      {moves.map(
+        ({ name, before, after }) =>
+          shown(before) !== shown(after) && (
+            <span key={name}>
+              {name} <del>{shown(before)}</del> → <ins>{shown(after)}</ins>
+            </span>
+          ),
+      )}
     </p>
   );
 }

@@ -48,7 +48,7 @@ export function RollbackDialog({ dream, onClose }: Closable & { readonly dream: 
       <Loaded query={plan}>
         {({ summary, items, next }) => (
           <>
-            <p className="strong">{summary}</p>
+            <p className="strong">{summary.replace(/^Preview, with nothing stored:/, 'What it would do.')}</p>
             {items.length > 0 && (
               <div className="card scrolls">
                 <Outcomes outcomes={items} />

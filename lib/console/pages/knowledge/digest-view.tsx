@@ -6,6 +6,7 @@ import type { Digest } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useSpace } from '../../shell/space.js';
 import { useUrlState } from '../../shell/url-state.js';
+import { Badge } from '../../ui/badge.js';
 import { BudgetField, useBudget } from '../../ui/budget-field.js';
 import { CopyButton } from '../../ui/copy-button.js';
 import { Checkbox } from '../../ui/fields.js';
@@ -15,6 +16,7 @@ import { Prose } from '../../ui/text.js';
 import { counted, whole } from '../../ui/words.js';
 
 const DEFAULT_BUDGET = 25_600;
+const RISK_MARK = /^\[high risk[^\]]*\] /;
 
 export function DigestView(): ReactNode {
   const { space } = useSpace();
@@ -22,20 +24,18 @@ export function DigestView(): ReactNode {
   const budgetBytes = useBudget(DEFAULT_BUDGET);
   const query = useRead<Digest>('/v1/digest', { space, user, budgetBytes }, { placeholderData: keepPreviousData });
   const digest = query.data;
-  const empty = digest?.truncated ? (
-    <Empty title="Nothing fits">Raise the budget.</Empty>
-  ) : (
-    <Empty title="The digest is empty">
-      It holds facts, pitfalls and procedures of the whole space. Most first notes are one user’s own, so try naming a
-      user.
-    </Empty>
-  );
   return (
-    <div className="columns aside-first">
+    <div className="columns aside-first" aria-busy={query.isPlaceholderData}>
       <Card title="Digest" aside={digest?.context && <CopyButton text={digest.context} />} flush>
         <Loaded query={query}>
           {(digest) =>
-            !digest.context ? empty : exact ? <pre className="exact">{digest.context}</pre> : <Lines digest={digest} />
+            !digest.context ? (
+              <Nothing digest={digest} />
+            ) : exact ? (
+              <pre className="exact">{digest.context}</pre>
+            ) : (
+              <Lines digest={digest} />
+            )
           }
         </Loaded>
       </Card>
@@ -58,6 +58,22 @@ export function DigestView(): ReactNode {
   );
 }
 
+function Nothing({ digest: { truncated, inTrial } }: { readonly digest: Digest }): ReactNode {
+  if (inTrial)
+    return (
+      <Empty title="The digest is empty">
+        The holdout is testing its notes, so only an injection gives them. With a holdout of 0 they return.
+      </Empty>
+    );
+  if (truncated) return <Empty title="Nothing fits">Raise the budget.</Empty>;
+  return (
+    <Empty title="The digest is empty">
+      It holds facts, pitfalls and procedures of the whole space. Most first notes are one user’s own, so try naming a
+      user.
+    </Empty>
+  );
+}
+
 /** Stored text never starts a line of the digest, and its notes are listed in the order of their lines. */
 function Lines({ digest: { context, notes } }: { readonly digest: Digest }): ReactNode {
   const links = useLinks();
@@ -71,9 +87,10 @@ function Lines({ digest: { context, notes } }: { readonly digest: Digest }): Rea
         if (mark !== '-')
           return mark && (mark === '#' ? <h3 key={line}>{text}</h3> : <h4 key={part + line}>{text}</h4>);
         const id = ids.next().value ?? '';
+        const words = text.replace(RISK_MARK, '');
         return (
           <Link key={id} to={links.note(id)}>
-            <Prose text={text} />
+            <Prose text={words} /> {words !== text && <Badge tone="bad">High risk</Badge>}
           </Link>
         );
       })}

@@ -46,7 +46,7 @@ export function GraphView(): ReactNode {
     </>
   );
   return (
-    <div className="columns">
+    <div className="columns" aria-busy={query.isPlaceholderData}>
       <Card title="Graph" aside={aside} flush>
         <Loaded query={query}>
           {(graph) =>

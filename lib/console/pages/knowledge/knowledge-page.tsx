@@ -3,7 +3,7 @@ import { useParams } from 'react-router';
 import { useLinks } from '../../shell/links.js';
 import { useUrlState } from '../../shell/url-state.js';
 import { Page, Tabs } from '../../ui/page.js';
-import { UserFilter } from '../../ui/user-input.js';
+import { UserFilter } from '../../ui/suggesting-inputs.js';
 import { DigestView } from './digest-view.js';
 import { GraphView } from './graph-view.js';
 

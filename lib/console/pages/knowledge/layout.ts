@@ -2,7 +2,7 @@ import { forceLink, forceManyBody, forceSimulation, forceX, forceY, type Simulat
 import type { Graph } from '../../api/types.js';
 
 const TICKS = 300;
-const LABEL_CHARACTERS = 24;
+const LABEL_CHARACTERS = 28;
 const CHARACTER_WIDTH = 6.6;
 const NODE_HEIGHT = 46;
 /** Links between things that are only named together, for each thing. More make a hairball. */

@@ -8,7 +8,7 @@ import { useLinks } from '../../shell/links.js';
 import { useSpace } from '../../shell/space.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { Field, idOf, Options } from '../../ui/fields.js';
-import { UserInput } from '../../ui/user-input.js';
+import { UserInput } from '../../ui/suggesting-inputs.js';
 import { capitalized } from '../../ui/words.js';
 import { changedContent, NoteFields } from './note-fields.js';
 

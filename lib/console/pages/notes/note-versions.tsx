@@ -11,8 +11,9 @@ import { StateBadge } from '../../ui/badge.js';
 import { type Closable, Dialog, Opener } from '../../ui/dialog.js';
 import { ReasonField, textOf } from '../../ui/fields.js';
 import { Card } from '../../ui/page.js';
+import { Reason } from '../../ui/reason.js';
 import { Empty, Paged } from '../../ui/states.js';
-import { Prose, Reworded } from '../../ui/text.js';
+import { Reworded } from '../../ui/text.js';
 import { Time } from '../../ui/time.js';
 
 const VERSIONS_A_PAGE = 10;
@@ -35,7 +36,7 @@ export function NoteVersions({ note }: { readonly note: ShownNote }): ReactNode 
                   <span className="muted">v{version}</span>
                   <div>
                     <p>
-                      <Prose text={reason} />
+                      <Reason text={reason} />
                     </p>
                     {before !== text && (
                       <p>

@@ -10,7 +10,7 @@ import { listOf } from '../../ui/fields.js';
 import { ChoiceFilter, ClearFilters, TextFilter } from '../../ui/filters.js';
 import { Page } from '../../ui/page.js';
 import { Empty, Paged } from '../../ui/states.js';
-import { UserFilter } from '../../ui/user-input.js';
+import { UserFilter } from '../../ui/suggesting-inputs.js';
 import { NewNoteDialog } from './new-note-dialog.js';
 import { NoteList } from './note-list.js';
 

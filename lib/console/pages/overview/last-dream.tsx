@@ -16,11 +16,21 @@ import { DreamProgress } from '../dreams/dream-progress.js';
 import { useFollowing } from '../dreams/use-following.js';
 
 const DREAMS_READ = 20;
+const CHANGES_READ = 200;
 const CHANGES_SHOWN = 4;
 
 /** A dream that had nothing to read does not hide the one before it. */
 function isNews(dream: Dream): boolean {
   return dream.state !== 'done' || dream.sessions.read > 0 || hasChanges(dream);
+}
+
+/** What was learned comes before what was only borne out, and no note comes twice. */
+function highlightsOf(changes: readonly DiffEntry[]): DiffEntry[] {
+  const weightOf = ({ type, kind }: DiffEntry): number => Number(type === 'support') + Number(kind === 'episode');
+  const ordered = inDiffOrder(changes).sort((a, b) => weightOf(a) - weightOf(b));
+  return ordered
+    .filter(({ note }, n) => ordered.findIndex((other) => other.note === note) === n)
+    .slice(0, CHANGES_SHOWN);
 }
 
 export function LastDream(): ReactNode {
@@ -54,8 +64,12 @@ export function LastDream(): ReactNode {
 }
 
 function Gist({ dream }: { readonly dream: Dream }): ReactNode {
-  const changes = useRead<Page<DiffEntry>>(pathOf('dreams', dream.id, 'changes'), {}, { enabled: !isUnderWay(dream) });
-  const first = inDiffOrder(changes.data?.items ?? []).slice(0, CHANGES_SHOWN);
+  const changes = useRead<Page<DiffEntry>>(
+    pathOf('dreams', dream.id, 'changes'),
+    { limit: CHANGES_READ },
+    { enabled: !isUnderWay(dream) },
+  );
+  const first = highlightsOf(changes.data?.items ?? []);
   return (
     <>
       <div className="row stack">

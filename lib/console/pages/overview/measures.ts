@@ -10,6 +10,8 @@ export interface Measure {
   readonly title: string;
   readonly series: readonly [Series, ...Series[]];
   readonly format: Format;
+  /** How several days make one point. A `mean` is weighted by each day's sample. */
+  readonly pooled: 'last' | 'sum' | 'mean';
   /** The top of the axis, where there is a natural one. */
   readonly most?: number;
   /** What the headline rests on. */
@@ -20,24 +22,27 @@ export interface Measure {
 
 const GROWTH: Measure = {
   title: 'Growth',
-  series: [{ name: 'live notes', of: ({ memory }) => memory.liveNotes }],
+  pooled: 'last',
+  series: [{ name: 'in use', of: ({ memory }) => memory.liveNotes }],
   format: whole,
   basis: ({ memory: { growth } }) =>
-    growth.value === null ? 'Counted as each dream ends' : `${signed(growth.value)} in this period`,
+    growth.value === null ? 'Notes, counted as each dream ends' : `Notes, ${signed(growth.value)} in this period`,
   advice: 'Notes are counted as each dream ends.',
 };
 
 const HIT_RATE: Measure = {
   title: 'Hit rate',
+  pooled: 'mean',
   series: [{ name: 'held memory', of: ({ memory }) => memory.injectionHitRate }],
   format: percent,
   most: 1,
   basis: ({ memory }) => `Of ${counted(memory.injectionHitRate.n, 'injection')}`,
-  advice: 'It appears once your agent asks /v1/inject for context.',
+  advice: 'Let yours call /v1/inject before a task.',
 };
 
 const SUCCESS: Measure = {
   title: 'Success',
+  pooled: 'mean',
   series: [
     { name: 'with memory', of: ({ agent }) => agent.withMemory.taskCompletion },
     { name: 'without', of: ({ agent }) => agent.withoutMemory.taskCompletion },
@@ -45,31 +50,34 @@ const SUCCESS: Measure = {
   format: percent,
   most: 1,
   basis: ({ agent: { withMemory, withoutMemory } }) =>
-    `Of ${whole(withMemory.taskCompletion.n)} and ${counted(withoutMemory.taskCompletion.n, 'session')}. Observed, so no proof of an effect`,
+    `Of ${whole(withMemory.taskCompletion.n)} and ${counted(withoutMemory.taskCompletion.n, 'session')}. No proof of cause`,
   advice: 'End sessions with an outcome event, and name the session when you inject.',
 };
 
 const CORRECTIONS: Measure = {
   title: 'Corrections',
+  pooled: 'mean',
   series: [
     { name: 'a session', of: ({ agent }) => agent.all.corrections },
     { name: 'repeated', of: ({ agent }) => agent.all.repeatedCorrections },
   ],
   format: decimal,
   basis: ({ agent }) => `By users, in ${counted(agent.all.corrections.n, 'session')}`,
-  advice: 'They are counted once a dream has read sessions with a user.',
+  advice: 'Send users’ messages with your logs.',
 };
 
 const RECURRING_ERRORS: Measure = {
   title: 'Recurring errors',
+  pooled: 'mean',
   series: [{ name: 'a session', of: ({ agent }) => agent.all.recurringErrors }],
   format: decimal,
   basis: ({ agent }) => `Met before, in ${counted(agent.all.recurringErrors.n, 'session')} with tools`,
-  advice: 'They are counted once a dream has read sessions with tool calls.',
+  advice: 'Send calls and results with your logs.',
 };
 
 const SPEND: Measure = {
   title: 'Spend',
+  pooled: 'sum',
   series: [{ name: 'on dreams', of: ({ spend }) => spend.costUsd }],
   format: dollars,
   basis: ({ spend }) => counted(spend.tokens.value ?? 0, 'token'),

@@ -2,22 +2,14 @@ import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { MetricsReport } from '../../api/types.js';
 import type { Measure } from './measures.js';
+import { type Point, pointsOf } from './points.js';
 
-export const DAY_MS = 86_400_000;
-
-const MOST_DOTS = 31;
 const DAY = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', timeZone: 'UTC' });
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)', fontSize: 11 } };
 
-interface Point {
-  readonly time: number;
-  /** One for each series. */
-  readonly values: readonly (number | null)[];
-}
-
-/** Each chart spans its own days, as imported logs can be years older than the notes that came of them. */
+/** Days with no data take no room, as imported logs can be years older than the rest. */
 export function TrendChart({
   measure,
   days,
@@ -26,32 +18,28 @@ export function TrendChart({
   readonly days: MetricsReport['days'];
 }): ReactNode {
   const { title, series, format, most } = measure;
-  const points: Point[] = days
-    .map((figures) => ({ time: Date.parse(figures.day), values: series.map(({ of }) => of(figures).value) }))
-    .filter(({ values }) => values.some((value) => value !== null));
-  const [first, last] = [points[0]?.time, points.at(-1)?.time];
-  if (first === undefined || last === undefined) return null;
-  const isThisYear = new Date(first).getUTCFullYear() === new Date().getUTCFullYear();
+  const points = pointsOf(measure, days);
+  const isThisYear = points[0]?.to.startsWith(String(new Date().getUTCFullYear()));
   const isFlat = points.every(({ values }) => values.every((value) => !value));
+  const daysOf = (to: string): string =>
+    DATE.formatRange(Date.parse(points.find((point) => point.to === to)?.from ?? to), Date.parse(to));
   return (
     <LineChart
       responsive
       className="chart"
-      title={`${title}, by day`}
+      title={`${title} over time`}
       data={points}
-      margin={{ top: 8, right: 6, bottom: 0, left: 0 }}
+      margin={{ top: 14, right: 4, bottom: 0, left: 0 }}
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis
         {...AXIS}
-        dataKey="time"
-        type="number"
-        domain={first === last ? [first - DAY_MS, last + DAY_MS] : [first, last]}
-        ticks={[...new Set([first, last])]}
+        dataKey="to"
         interval="preserveStartEnd"
-        padding={{ left: 6, right: 6 }}
+        minTickGap={48}
+        padding={{ left: 8, right: 8 }}
         height={22}
-        tickFormatter={(time: number) => (isThisYear ? DAY : DATE).format(time)}
+        tickFormatter={(day: string) => (isThisYear ? DAY : DATE).format(Date.parse(day))}
       />
       <YAxis
         {...AXIS}
@@ -64,9 +52,18 @@ export function TrendChart({
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: 'var(--edge)' }}
-        wrapperClassName="chart-tip"
-        labelFormatter={(time) => DATE.format(Number(time))}
-        formatter={(value) => format(Number(value))}
+        content={({ label, payload }) =>
+          label && (
+            <div className="chart-tip" role="status">
+              <p className="muted">{daysOf(String(label))}</p>
+              {payload.map(({ name, value }) => (
+                <p key={name}>
+                  <span className="strong">{format(Number(value))}</span> {name}
+                </p>
+              ))}
+            </div>
+          )
+        }
       />
       {series.map(({ name }, n) => (
         <Line
@@ -74,15 +71,9 @@ export function TrendChart({
           name={name}
           dataKey={({ values }: Point) => values[n]}
           stroke={`var(--series-${n})`}
-          strokeWidth={1.75}
+          strokeWidth={n > 0 ? 1.25 : 2}
           strokeDasharray={n > 0 ? '4 3' : undefined}
-          dot={
-            points.filter(({ values }) => values[n] !== null).length <= MOST_DOTS && {
-              r: 3,
-              fill: `var(--series-${n})`,
-              strokeWidth: 0,
-            }
-          }
+          dot={{ r: n > 0 ? 1.75 : 3, fill: `var(--series-${n})`, strokeWidth: 0 }}
           connectNulls
           isAnimationActive={false}
         />

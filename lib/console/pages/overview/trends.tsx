@@ -8,8 +8,9 @@ import { ChoiceFilter } from '../../ui/filters.js';
 import { Loaded } from '../../ui/states.js';
 import { counted } from '../../ui/words.js';
 import { type Measure, measuresOf } from './measures.js';
-import { DAY_MS, TrendChart } from './trend-chart.js';
+import { TrendChart } from './trend-chart.js';
 
+const DAY_MS = 86_400_000;
 const PERIODS = { '': 'All days', 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' };
 
 export function Trends(): ReactNode {
@@ -22,7 +23,7 @@ export function Trends(): ReactNode {
   const metrics = useRead<MetricsReport>('/v1/metrics', { space, from }, { placeholderData: keepPreviousData });
   const { unmeasured, truncated } = metrics.data ?? {};
   const remarks = [
-    'By day, in UTC.',
+    'The days that have data, in UTC.',
     truncated && 'Only the latest 400 days with data.',
     unmeasured?.sessions &&
       `${counted(unmeasured.sessions, 'session')}${unmeasured.atLeast ? ' or more' : ''} will count after a dream.`,
@@ -36,7 +37,7 @@ export function Trends(): ReactNode {
       </div>
       <Loaded query={metrics}>
         {(report) => (
-          <div className="trends">
+          <div className="trends" aria-busy={metrics.isPlaceholderData}>
             {measuresOf(report.total).map((measure) => (
               <Trend key={measure.title} measure={measure} report={report} />
             ))}

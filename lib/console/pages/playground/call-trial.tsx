@@ -10,6 +10,7 @@ import { Field, listOf } from '../../ui/fields.js';
 import { useUrlField } from '../../ui/filters.js';
 import { Card } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
+import { ToolInput } from '../../ui/suggesting-inputs.js';
 import { Prose } from '../../ui/text.js';
 import { counted, decimal } from '../../ui/words.js';
 import { AsUser, useTrial } from './trial.js';
@@ -32,14 +33,7 @@ export function CallTrial(): ReactNode {
       <div className="card padded trial-form">
         <div className="stack">
           <Field label="Tool">
-            <input
-              className="mono"
-              placeholder="sql"
-              maxLength={200}
-              autoComplete="off"
-              autoCapitalize="off"
-              {...useUrlField('tool')}
-            />
+            <ToolInput placeholder="sql" {...useUrlField('tool')} />
           </Field>
           <Field
             label="Input"

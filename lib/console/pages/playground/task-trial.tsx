@@ -26,10 +26,12 @@ export function TaskTrial(): ReactNode {
     <>
       <div className="card padded trial-form">
         <Field label="Task">
-          <textarea rows={4} placeholder="What the user asks the agent to do" {...useUrlField('task')} />
+          <textarea rows={2} placeholder="What the user asks the agent to do" {...useUrlField('task')} />
         </Field>
-        <div className="stack">
+        <div>
           <AsUser />
+        </div>
+        <div className="across">
           <BudgetField fallback={DEFAULT_BUDGET} />
         </div>
       </div>

@@ -6,7 +6,7 @@ import { useSpace } from '../../shell/space.js';
 import { useUrlState } from '../../shell/url-state.js';
 import { Field } from '../../ui/fields.js';
 import { useUrlField } from '../../ui/filters.js';
-import { UserInput } from '../../ui/user-input.js';
+import { UserInput } from '../../ui/suggesting-inputs.js';
 
 /** The answer that the agent would get, with its reasons. With no `body` there is nothing to ask yet. */
 export function useTrial<Answer>(path: string, body: object | undefined): UseQueryResult<Answer> {

@@ -1,43 +1,56 @@
 import type { NoteStatus, ShownChange, ShownReview } from '../../api/types.js';
 import { isInUse } from '../notes/note-words.js';
 
+type Note = ShownChange['proposed'];
+
 export interface Side {
   readonly title: string;
-  readonly note: ShownChange['proposed'];
+  readonly note: Note;
   /** Its present words, where the change gives it others. */
   readonly was?: string;
   readonly exists: boolean;
-  /** Its status after an approval, where that differs. */
-  readonly fate?: NoteStatus;
+  /** The next side is the same note in other words. */
+  readonly isReplaced?: boolean;
+  /** Its status after each decision, where that changes it. */
+  readonly approved?: NoteStatus;
+  readonly rejected?: NoteStatus;
 }
 
 /** What stands first, and then what is proposed or speaks against it. Each note shows once. */
-export function sidesOf({ changes, state }: ShownReview): Side[] {
-  const changed = new Set(changes.map(({ note }) => note));
-  const sides = changes.flatMap((change) => sidesOfChange(change, changed, state === 'pending'));
-  return [
-    ...sides.filter(({ exists, note }) => exists && isInUse(note)),
-    ...sides.filter(({ exists, note }) => !exists || !isInUse(note)),
-  ];
+export function sidesOf(review: ShownReview): Side[] {
+  const sides = review.changes.flatMap((change) => [...ownSides(change, review), ...otherSide(change, review)]);
+  const stands = ({ exists, note }: Side): number => Number(exists && isInUse(note));
+  return sides.sort((a, b) => stands(b) - stands(a));
 }
 
-function sidesOfChange(
-  { current, proposed, rival }: ShownChange,
-  changed: ReadonlySet<string>,
-  isPending: boolean,
-): Side[] {
-  const fate = isPending ? (isInUse(proposed) ? 'verified' : proposed.status) : undefined;
-  const other = rival && !changed.has(rival.id) ? [{ title: 'The other side', note: rival, exists: true }] : [];
-  if (!current) return [{ title: 'Proposed', note: proposed, exists: false, fate }, ...other];
-  const title = isInUse(current) ? (isPending ? 'In use now' : 'In use then') : 'Not in use';
-  const said = ({ text, fix, trigger }: Side['note']): string => JSON.stringify([text, fix, trigger]);
-  if (said(current) !== said(proposed)) {
+function ownSides({ current, proposed, rival }: ShownChange, { kind, state }: ShownReview): Side[] {
+  const approved = isInUse(proposed) ? 'verified' : proposed.status;
+  if (!current) {
     return [
-      { title, note: current, exists: true },
-      { title: 'Proposed', note: proposed, was: current.text, exists: false, fate },
-      ...other,
+      {
+        title: 'Proposed',
+        note: proposed,
+        exists: false,
+        approved,
+        rejected: kind === 'widening' ? undefined : 'revoked',
+      },
     ];
   }
+  const title = isInUse(current) ? (state === 'pending' ? 'In use now' : 'In use then') : 'Not in use';
+  const said = ({ text, fix, trigger }: Note): string => JSON.stringify([text, fix, trigger]);
+  if (said(current) !== said(proposed)) {
+    return [
+      { title, note: current, exists: true, isReplaced: true },
+      { title: 'Proposed', note: proposed, was: current.text, exists: false, approved },
+    ];
+  }
+  const rejected = kind === 'quarantine' || rival?.visibility === 'tenant' ? 'revoked' : undefined;
   // The proposal holds the quotes that speak against the note, too.
-  return [{ title, note: { ...proposed, status: current.status }, exists: true, fate }, ...other];
+  return [{ title, note: { ...proposed, status: current.status }, exists: true, approved, rejected }];
+}
+
+function otherSide({ rival }: ShownChange, { kind, changes }: ShownReview): Side[] {
+  if (!rival || changes.some(({ note }) => note === rival.id)) return [];
+  const mayLose = kind === 'conflict' && !rival.pinned && rival.trust !== 'reviewer';
+  return [{ title: 'The other side', note: rival, exists: true, rejected: mayLose ? 'revoked' : undefined }];
 }

@@ -5,7 +5,7 @@ import { pathOf } from '../../api/request.js';
 import type { ShownReview } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useUrlState } from '../../shell/url-state.js';
-import { StateBadge } from '../../ui/badge.js';
+import { Badge, StateBadge } from '../../ui/badge.js';
 import { Card } from '../../ui/page.js';
 import { Loaded } from '../../ui/states.js';
 import { Marked, Prose, Reworded } from '../../ui/text.js';
@@ -22,14 +22,17 @@ export function Sides({ review }: { readonly review: ShownReview }): ReactNode {
     sides.length > 0 && (
       <div className="sides">
         {sides.map((side) => (
-          <SideCard key={`${side.title} ${side.note.id}`} side={side} />
+          <SideCard key={`${side.title} ${side.note.id}`} side={side} isPending={review.state === 'pending'} />
         ))}
       </div>
     )
   );
 }
 
-function SideCard({ side: { title, note, was, exists, fate } }: { readonly side: Side }): ReactNode {
+function SideCard({ side, isPending }: { readonly side: Side; readonly isPending: boolean }): ReactNode {
+  const { title, note, was, exists, approved, rejected, isReplaced } = side;
+  const fate = (status: Side['approved'], otherwise: string): ReactNode =>
+    status ? <StateBadge state={status} /> : <Badge>{otherwise}</Badge>;
   const links = useLinks();
   const { id, kind, text, fix, trigger, trust, sources, pinned, evidence } = note;
   return (
@@ -56,15 +59,16 @@ function SideCard({ side: { title, note, was, exists, fate } }: { readonly side:
           pinned && 'pinned',
         )}
       </p>
-      {fate && (
-        <p className="meta">
-          If you approve: <StateBadge state={fate} />
-        </p>
-      )}
       {evidence.length > 0 ? (
         <Quotes quotes={evidence} />
       ) : (
         <p className="muted small">It has no quotes{trust === 'reviewer' ? ': a reviewer wrote it' : ''}.</p>
+      )}
+      {isPending && !isReplaced && (
+        <p className="meta fates">
+          <span>If you approve: {fate(approved, 'Unchanged')}</span>
+          <span>If you reject: {fate(rejected, exists ? 'Unchanged' : 'Dropped')}</span>
+        </p>
       )}
     </Card>
   );

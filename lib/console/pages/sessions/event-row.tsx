@@ -22,8 +22,8 @@ interface EventProps {
 export function EventRow({ entry, isTarget, previousAt }: EventProps): ReactNode {
   const { event, parts, tool, isError, citations } = entry;
   const row = useRef<HTMLLIElement>(null);
-  const quotes = citations.map(({ quote }) => quote);
-  const isCited = quotes.length > 0;
+  const quotes = citations.flatMap(({ quote }) => placed(quote, entry));
+  const isCited = citations.length > 0;
   useEffect(() => {
     if (isTarget) ((isCited && row.current?.querySelector('mark')) || row.current)?.scrollIntoView({ block: 'center' });
   }, [isTarget, isCited]);
@@ -55,6 +55,14 @@ export function EventRow({ entry, isTarget, previousAt }: EventProps): ReactNode
       </div>
     </li>
   );
+}
+
+/** A quote of a whole call spans its fields, and stands for each value that it holds. */
+function placed(quote: string, { event, parts }: Entry): string[] {
+  if (parts.some(({ text }) => rangeOf(text, quote))) return [quote];
+  const isHeld = ({ name, text }: Entry['parts'][number]): boolean =>
+    [text, JSON.stringify(text)].some((value) => quote.includes(`${JSON.stringify(name)}:${value}`));
+  return event.type === 'tool_call' ? parts.filter(isHeld).map(({ text }) => text) : [];
 }
 
 function Flags({ entry: { event, isError } }: Pick<EventProps, 'entry'>): ReactNode {
@@ -98,6 +106,7 @@ function Part({ name, text, quotes, isWanted }: PartProps): ReactNode {
     .slice(0, FOLDED_LINES)
     .join('\n')
     .replace(/\[[\w:]*$/, '')
+    .trimEnd()
     .toWellFormed();
   const isLong = text.length > opening.length + FOLDED_CHARACTERS / 4;
   const isWhole =
@@ -117,12 +126,10 @@ function Part({ name, text, quotes, isWanted }: PartProps): ReactNode {
   );
 }
 
-function Citations({ entry: { citations, parts } }: Pick<EventProps, 'entry'>): ReactNode {
+function Citations({ entry }: Pick<EventProps, 'entry'>): ReactNode {
   const links = useLinks();
-  // A quote of a whole call spans its fields, so it has no place among them.
-  const unplaced = new Set(
-    citations.map(({ quote }) => quote).filter((quote) => !parts.some(({ text }) => rangeOf(text, quote))),
-  );
+  const { citations } = entry;
+  const unplaced = new Set(citations.map(({ quote }) => quote).filter((quote) => placed(quote, entry).length === 0));
   return (
     <>
       {[...unplaced].map((quote) => (

@@ -10,7 +10,7 @@ import { useSpace } from '../../shell/space.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { Field, idOf } from '../../ui/fields.js';
 import { Notice, problemWords } from '../../ui/states.js';
-import { UserInput } from '../../ui/user-input.js';
+import { UserInput } from '../../ui/suggesting-inputs.js';
 import { counted, size } from '../../ui/words.js';
 import { sendFile } from './send-file.js';
 

@@ -11,6 +11,7 @@ import { useUrlState } from '../../shell/url-state.js';
 import { StateBadge } from '../../ui/badge.js';
 import { Opener } from '../../ui/dialog.js';
 import { Card, Facts, Page } from '../../ui/page.js';
+import { Reason } from '../../ui/reason.js';
 import { Empty, Loaded, Paged } from '../../ui/states.js';
 import { Time } from '../../ui/time.js';
 import { counted } from '../../ui/words.js';
@@ -46,7 +47,9 @@ export function SessionPage(): ReactNode {
   const about = query.data && (
     <span className="meta">
       <StateBadge state={query.data.state} />
-      <span>{query.data.reason}</span>
+      <span>
+        <Reason text={query.data.reason} />
+      </span>
     </span>
   );
   const actions = erase && query.data && (

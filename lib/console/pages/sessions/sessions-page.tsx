@@ -9,8 +9,8 @@ import { Badge, StateBadge } from '../../ui/badge.js';
 import { ChoiceFilter, ClearFilters } from '../../ui/filters.js';
 import { Page } from '../../ui/page.js';
 import { Empty, Paged } from '../../ui/states.js';
+import { UserFilter } from '../../ui/suggesting-inputs.js';
 import { Time } from '../../ui/time.js';
-import { UserFilter } from '../../ui/user-input.js';
 import { capitalized, counted, details } from '../../ui/words.js';
 import { LogDrop } from './log-drop.js';
 

@@ -7,8 +7,8 @@ import { useSpace } from '../../shell/space.js';
 import { useUrlState } from '../../shell/url-state.js';
 import { ChoiceFilter, ClearFilters, TextFilter } from '../../ui/filters.js';
 import { Empty, Paged } from '../../ui/states.js';
+import { UserFilter } from '../../ui/suggesting-inputs.js';
 import { Time } from '../../ui/time.js';
-import { UserFilter } from '../../ui/user-input.js';
 import { details } from '../../ui/words.js';
 
 const FILTERS = ['action', 'author', 'target', 'user'];

@@ -4,8 +4,8 @@ import type { Erasure as Receipt } from '../../api/types.js';
 import { useSpace } from '../../shell/space.js';
 import { Checkbox, Field, submitting } from '../../ui/fields.js';
 import { Card, Facts } from '../../ui/page.js';
+import { UserInput } from '../../ui/suggesting-inputs.js';
 import { Time } from '../../ui/time.js';
-import { UserInput } from '../../ui/user-input.js';
 import { EraseDialog, type ErasureTarget } from './erase-dialog.js';
 
 export function Erasure(): ReactNode {

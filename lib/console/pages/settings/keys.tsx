@@ -10,8 +10,8 @@ import { type Closable, Dialog, Opener } from '../../ui/dialog.js';
 import { Field, idOf, listOf, Options, ReasonField, textOf } from '../../ui/fields.js';
 import { Card } from '../../ui/page.js';
 import { Empty, Notice, Paged } from '../../ui/states.js';
+import { UserInput } from '../../ui/suggesting-inputs.js';
 import { momentOf } from '../../ui/time.js';
-import { UserInput } from '../../ui/user-input.js';
 import { capitalized, details } from '../../ui/words.js';
 
 const ROLES = {

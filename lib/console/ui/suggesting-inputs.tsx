@@ -7,28 +7,33 @@ import { useUrlField } from './filters.js';
 
 const SESSIONS_READ = 200;
 
-/** The users of the space's latest sessions, the latest first. */
-export function useRecentUsers(): string[] {
-  const { space } = useSpace();
-  const options = { enabled: useRights().oversee, staleTime: 60_000 };
-  const { data } = useRead<Page<SessionSummary>>('/v1/sessions', { space, limit: SESSIONS_READ }, options);
-  return [...new Set(data?.items.flatMap(({ user }) => user ?? []))];
-}
-
-/** Takes any id, and suggests recent ones. */
-export function UserInput(input: ComponentProps<'input'>): ReactNode {
+/** Takes any id, and suggests those of the space's latest sessions. */
+function SuggestingInput({
+  idsOf,
+  ...input
+}: ComponentProps<'input'> & { idsOf(session: SessionSummary): string | string[] }): ReactNode {
   const list = useId();
-  const users = useRecentUsers();
+  const { space } = useSpace();
+  const options = { enabled: useRights().review, staleTime: 60_000 };
+  const { data } = useRead<Page<SessionSummary>>('/v1/sessions', { space, limit: SESSIONS_READ }, options);
   return (
     <>
-      <input list={list} autoComplete="off" maxLength={200} {...input} />
+      <input list={list} autoComplete="off" autoCapitalize="off" maxLength={200} {...input} />
       <datalist id={list}>
-        {users.map((user) => (
-          <option key={user} value={user} />
+        {[...new Set(data?.items.flatMap(idsOf))].map((id) => (
+          <option key={id} value={id} />
         ))}
       </datalist>
     </>
   );
+}
+
+export function UserInput(input: ComponentProps<'input'>): ReactNode {
+  return <SuggestingInput idsOf={({ user }) => user ?? []} {...input} />;
+}
+
+export function ToolInput(input: ComponentProps<'input'>): ReactNode {
+  return <SuggestingInput className="mono" idsOf={({ tools }) => tools} {...input} />;
 }
 
 /** A key that is tied to a user has no choice. */
