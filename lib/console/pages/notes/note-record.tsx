@@ -81,7 +81,7 @@ export function NoteEffect({ note }: { readonly note: ShownNote }): ReactNode {
             ) : (
               govern && (
                 <Link className="small" to={links.to('/settings/mode')}>
-                  Set a holdout to measure it
+                  A holdout measures it: see the settings
                 </Link>
               )
             )}

@@ -24,9 +24,10 @@ function isNews(dream: Dream): boolean {
   return dream.state !== 'done' || dream.sessions.read > 0 || hasChanges(dream);
 }
 
-/** What was learned comes before what was only borne out, and no note comes twice. */
+/** What was learned comes before what was only borne out or tidied, and no note comes twice. */
 function highlightsOf(changes: readonly DiffEntry[]): DiffEntry[] {
-  const weightOf = ({ type, kind }: DiffEntry): number => Number(type === 'support') + Number(kind === 'episode');
+  const weightOf = ({ type, kind }: DiffEntry): number =>
+    Number(type === 'support' || type === 'merge') + Number(kind === 'episode');
   const ordered = inDiffOrder(changes).sort((a, b) => weightOf(a) - weightOf(b));
   return ordered
     .filter(({ note }, n) => ordered.findIndex((other) => other.note === note) === n)

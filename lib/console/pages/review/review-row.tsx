@@ -28,7 +28,7 @@ export function ReviewRow({ review, isOpen }: { readonly review: ShownReview; re
         <Badge tone={state === 'pending' ? 'warn' : 'plain'}>{capitalized(kind)}</Badge>
         {state !== 'pending' && <StateBadge state={state} />}
         {user !== undefined && <span>user {user}</span>}
-        <Time at={createdAt} />
+        <Time at={createdAt} only="day" />
       </p>
     </li>
   );

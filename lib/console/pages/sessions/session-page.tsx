@@ -88,7 +88,11 @@ export function SessionPage(): ReactNode {
                     </p>
                   }
                 >
-                  {(items) => <NoteList notes={items} />}
+                  {(items) => (
+                    <div className="scrolls half">
+                      <NoteList notes={items} />
+                    </div>
+                  )}
                 </Paged>
               </Card>
               <Details session={found} />
