@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished } from 'vitest';
-import { tempFolder } from './temp-folder.js';
+import { expect, onTestFinished, vi } from 'vitest';
+import { type AtEnd, tempFolder } from './temp-folder.js';
 import { apiClient } from './test-somni.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -12,9 +12,12 @@ export const inProject = (path: string): string => fileURLToPath(new URL(`../../
 const COMMAND = inProject('dist/bin/somni.js');
 const SERVER_KEY = 'key-for-tests';
 
-/** The built command, in a folder of its own. It inherits no setting, so it cannot reach the user's data or cache. */
-export function testCli(settings = {}) {
-  const home = tempFolder();
+/**
+ * The built command, in a folder of its own. It inherits no setting, so it cannot reach the user's data or cache.
+ * With `afterAll` as its end, the tests of a file can share it.
+ */
+export function testCli(settings = {}, atEnd: AtEnd = onTestFinished) {
+  const home = tempFolder(atEnd);
   const data = join(home, 'data');
   const { PATH, SystemRoot } = process.env;
   const own = { HOME: home, TMPDIR: home, SOMNI_DATA: data, SOMNI_CACHE: join(home, 'cache'), SOMNI_EMBEDDER: 'none' };
@@ -34,9 +37,9 @@ export function testCli(settings = {}) {
       child.kill(signal);
       return exited;
     };
-    onTestFinished(async () => void (await stop()));
+    atEnd(async () => void (await stop()));
     const waitFor = async (name, pattern) => {
-      await expect.poll(() => output[name], { timeout: 50_000, interval: 20 }).toMatch(pattern);
+      await vi.waitFor(() => expect(output[name]).toMatch(pattern), { timeout: 50_000, interval: 20 });
       return output[name].match(pattern);
     };
     return { child, output, exited, stop, waitFor };

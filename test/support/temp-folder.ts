@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-/** An empty folder that is removed when the running test finishes. */
-export function tempFolder(): string {
+export type AtEnd = (cleanUp: () => void | Promise<void>) => void;
+
+/** An empty folder that is removed when the running test finishes, or at the end that is given. */
+export function tempFolder(atEnd: AtEnd = onTestFinished): string {
   const folder = mkdtempSync(join(tmpdir(), 'somni-test-'));
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  onTestFinished(() => {
+  atEnd(() => {
     try {
       remove();
     } catch {
