@@ -11,20 +11,28 @@ export function mergedReader<Value>(
   step: number,
 ): (below: string | undefined) => Promise<Row<Value>[]> {
   const sources = partitions.map((partition) => ({ partition, rows: [] as Row<Value>[], isSpent: false }));
+  const nextRows = (): Row<Value>[] =>
+    sources
+      .flatMap(({ rows }) => rows.slice(0, step))
+      .sort((a, b) => compareText(b.sort, a.sort))
+      .slice(0, step);
   return async (below) => {
+    for (const source of sources) source.rows = source.rows.filter(({ sort }) => below === undefined || sort < below);
+    // A partition that has been read past the end of this step has nothing more to add to it.
+    const end = nextRows()[step - 1]?.sort;
     await Promise.all(
       sources.map(async (source) => {
-        source.rows = source.rows.filter(({ sort }) => below === undefined || sort < below);
-        if (source.isSpent || source.rows.length >= step) return;
-        const after = source.rows.at(-1)?.sort ?? below;
-        const more = await table.query<Value>(source.partition, { after, descending: true, limit: step });
+        const last = source.rows.at(-1)?.sort;
+        if (source.isSpent || (last !== undefined && end !== undefined && last <= end)) return;
+        const more = await table.query<Value>(source.partition, {
+          after: last ?? below,
+          descending: true,
+          limit: step,
+        });
         source.rows.push(...more);
         source.isSpent = more.length < step;
       }),
     );
-    return sources
-      .flatMap(({ rows }) => rows.slice(0, step))
-      .sort((a, b) => compareText(b.sort, a.sort))
-      .slice(0, step);
+    return nextRows();
   };
 }
