@@ -23,7 +23,7 @@ describe('opening', () => {
     const database = tempDatabase();
     const pragmas = ['journal_mode', 'synchronous', 'secure_delete', 'busy_timeout', 'user_version'];
     const settings = pragmas.flatMap((name) => Object.values(database.get<object>(`PRAGMA ${name}`) ?? {}));
-    expect(settings).toEqual(['wal', 2, 1, 30_000, 1]);
+    expect(settings).toEqual(['wal', 2, 1, 30_000, 2]);
   });
 
   it.skipIf(process.platform === 'win32')('makes the folder and every file for their owner only', () => {
@@ -39,7 +39,7 @@ describe('opening', () => {
     newer.exec('PRAGMA user_version = 7');
     newer.close();
     const before = readFileSync(path);
-    expect(() => openDatabase(path)).toThrow(`${path}: it has format version 7, and this Somni reads version 1.`);
+    expect(() => openDatabase(path)).toThrow(`${path}: it has format version 7, and this Somni reads version 2.`);
     expect(readFileSync(path).equals(before)).toBe(true);
   });
 

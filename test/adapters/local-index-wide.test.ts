@@ -1,12 +1,14 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { bestRows } from '../../lib/adapters/local/best-rows.js';
 import { SqliteIndex } from '../../lib/adapters/local/sqlite-index.js';
 import type { SearchDocument } from '../../lib/memory/ports/search-index.js';
-import { documentOf } from '../contracts/search-index.js';
-import { tempDatabase } from '../support/temp-database.js';
+import { documentOf, MINE } from '../contracts/search-index.js';
+import { tempDatabase, tempDatabasePath } from '../support/temp-database.js';
 
 const USERS = 40;
 /** Some are the start or the end of another, or look like the number of a shelf. */
-const WORDS = ['red', 'reddish', 'bored', '1wred', 'a b', 'Red', '赤', '.*'];
+const WORDS = ['red', 'reddish', 'bored', '1wred', 'a b', 'Red', '赤', '.*', 'red__1', 'red_'];
 
 function documentAt(n: number): SearchDocument {
   return documentOf(`d${n}`, {
@@ -18,8 +20,7 @@ function documentAt(n: number): SearchDocument {
 }
 
 describe("a search over many users' shelves", () => {
-  // With this many rows in the file, a few words are looked up shelf by shelf, and many are found by a scan in two reads.
-  const strangers = 1950;
+  const strangers = 50;
 
   it('finds and counts what a plain filter does', async () => {
     const index = new SqliteIndex(tempDatabase());
@@ -44,4 +45,41 @@ describe("a search over many users' shelves", () => {
       }
     }
   });
+
+  it('keeps the shelf of a word that is too long for a token', async () => {
+    const index = new SqliteIndex(tempDatabase());
+    const terms = ['赤'.repeat(7000)];
+    await index.put([documentOf('a', { terms }), documentOf('b', { terms, audience: 'theirs' })]);
+    expect((await index.byTerms(MINE, terms, 9)).ids).toEqual(['a']);
+    expect((await index.byTerms({ within: { space: 'home' } }, terms, 9)).ids).toEqual(['b', 'a']);
+  });
+
+  it('sees each write, also one that is not awaited or that another connection made', async () => {
+    const path = tempDatabasePath();
+    const [index, other] = [new SqliteIndex(tempDatabase(path)), new SqliteIndex(tempDatabase(path))];
+    const search = async (): Promise<string[]> => (await index.byTerms({ within: { space: 'home' } }, ['word'], 9)).ids;
+    await index.put([documentOf('a')]);
+    const [first, , second, , third] = await Promise.all([
+      search(),
+      index.put([documentOf('b')]),
+      search(),
+      index.remove([{ id: 'a', version: 2 }]),
+      search(),
+    ]);
+    await other.put([documentOf('c')]);
+    expect([first, second, third, await search()]).toEqual([['a'], ['b', 'a'], ['b'], ['c', 'b']]);
+  });
+});
+
+it('picks the best rows as a full sort does', () => {
+  const lists = fc.array(fc.uniqueArray(fc.integer({ min: 1, max: 60 }), { maxLength: 60, size: 'max' }), {
+    maxLength: 5,
+  });
+  const agrees = fc.property(lists, fc.nat(30), (all, limit) => {
+    const scoreOf = (row: number): number =>
+      all.reduce((sum, list) => sum + (list.includes(row) ? Math.log(1 + 60 / list.length) : 0), 0);
+    const sorted = [...new Set(all.flat())].sort((a, b) => scoreOf(b) - scoreOf(a) || b - a);
+    expect(bestRows(all, 60, limit)).toEqual(sorted.slice(0, limit));
+  });
+  fc.assert(agrees, { seed: 1 });
 });

@@ -6,7 +6,7 @@ import { fromLibsql, type SqlValue, toLibsql } from './sqlite-values.js';
 
 export type { SqlValue };
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const IN_MEMORY = ':memory:';
 const BUSY_TIMEOUT_MS = 30_000;
 const WAL_RETRY_MS = 10;

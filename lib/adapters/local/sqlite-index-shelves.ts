@@ -1,47 +1,82 @@
 import type { SearchDocument, SearchFilter } from '../../memory/ports/search-index.js';
 import type { Database } from './database.js';
 
-const SCHEMA = `
+export const SHELVES_SCHEMA = `
   CREATE TABLE IF NOT EXISTS search_shelves (
     shelf INTEGER PRIMARY KEY,
+    rack INTEGER NOT NULL,
     audience TEXT NOT NULL,
     space TEXT NOT NULL,
     kind TEXT NOT NULL,
     size INTEGER NOT NULL,
     UNIQUE (audience, space, kind)
   );
-  CREATE INDEX IF NOT EXISTS search_shelves_by_space ON search_shelves (space)`;
-const SELECT = "SELECT json_group_array(json_object('shelf', shelf, 'kind', kind, 'size', size)) AS json";
-const OF_AUDIENCES = `${SELECT} FROM search_shelves WHERE size > 0 AND audience IN (SELECT value FROM json_each(?))`;
-const OF_SPACE = `${SELECT} FROM search_shelves WHERE size > 0 AND space = ?`;
+  CREATE INDEX IF NOT EXISTS search_shelves_by_rack ON search_shelves (space, kind, rack, size)`;
+const SELECT_SHELVES = `
+  SELECT json_group_array(json_object('shelf', shelf, 'rack', rack, 'kind', kind, 'size', size)) AS json
+  FROM search_shelves WHERE size > 0`;
+const OF_AUDIENCES = `${SELECT_SHELVES} AND audience IN (SELECT value FROM json_each(?))`;
+const OF_SPACE = `${SELECT_SHELVES} AND space = ?`;
+const RACKS_OF_SPACE = `
+  SELECT json_group_array(json_object('rack', rack, 'kind', kind, 'size', size)) AS json
+  FROM (SELECT rack, kind, sum(size) AS size FROM search_shelves WHERE size > 0 AND space = ? GROUP BY kind)`;
+// A rack has the number of its first shelf. No shelf is ever deleted, so no number comes twice.
 const ENTER = `
-  INSERT INTO search_shelves (audience, space, kind, size) VALUES (?, ?, ?, 1)
-  ON CONFLICT DO UPDATE SET size = size + 1`;
-const FIND = 'SELECT shelf FROM search_shelves WHERE audience = ? AND space = ? AND kind = ?';
+  INSERT INTO search_shelves (rack, audience, space, kind, size) VALUES (
+    coalesce(
+      (SELECT rack FROM search_shelves WHERE space = ?2 AND kind = ?3),
+      (SELECT max(shelf) + 1 FROM search_shelves),
+      1
+    ), ?1, ?2, ?3, 1
+  ) ON CONFLICT DO UPDATE SET size = size + 1`;
+const FIND = 'SELECT shelf, rack FROM search_shelves WHERE audience = ? AND space = ? AND kind = ?';
 
-/** A shelf holds one audience's documents of one kind. A search opens only the shelves that its filter names. */
+/** One shelf of a rack, or all of them. */
+export interface Place {
+  readonly rack: number;
+  readonly shelf?: number;
+}
+
+export type Shelf = Required<Place>;
+
+interface Counted {
+  readonly kind: string;
+  readonly size: number;
+}
+
+/**
+ * A shelf holds one audience's documents of one kind, and a rack all of a space's shelves of that kind. A search opens
+ * only those that its filter names.
+ */
 export class Shelves {
   constructor(private readonly database: Database) {
-    database.exec(SCHEMA);
+    database.exec(SHELVES_SCHEMA);
   }
 
   /** Counts a document in, and returns its shelf. */
-  enter({ audience, space, kind }: SearchDocument): number {
+  enter({ audience, space, kind }: SearchDocument): Shelf {
     this.database.run(ENTER, audience, space, kind);
-    return (this.database.get(FIND, audience, space, kind) as { shelf: number }).shelf;
+    return this.database.get(FIND, audience, space, kind) as Shelf;
   }
 
   leave(shelf: number): void {
     this.database.run('UPDATE search_shelves SET size = size - 1 WHERE shelf = ?', shelf);
   }
 
-  named({ within, kinds }: SearchFilter): { shelves: number[]; documents: number } {
-    const row =
-      'space' in within
-        ? this.database.get<{ json: string }>(OF_SPACE, within.space)
-        : this.database.get<{ json: string }>(OF_AUDIENCES, JSON.stringify(within.audiences));
-    const all: { shelf: number; kind: string; size: number }[] = JSON.parse(row?.json ?? '[]');
-    const named = all.filter(({ kind }) => kinds?.includes(kind) ?? true);
-    return { shelves: named.map(({ shelf }) => shelf), documents: named.reduce((sum, { size }) => sum + size, 0) };
+  /** The fewest places that hold what the filter names: a space can have thousands of shelves, but has few racks. */
+  places(filter: SearchFilter): (Place & Counted)[] {
+    const { within, kinds } = filter;
+    return 'space' in within ? this.select<Place>(RACKS_OF_SPACE, within.space, kinds) : this.named(filter);
+  }
+
+  named({ within, kinds }: SearchFilter): (Shelf & Counted)[] {
+    return 'space' in within
+      ? this.select<Shelf>(OF_SPACE, within.space, kinds)
+      : this.select<Shelf>(OF_AUDIENCES, JSON.stringify(within.audiences), kinds);
+  }
+
+  private select<Found>(sql: string, key: string, kinds: SearchFilter['kinds']): (Found & Counted)[] {
+    const all: (Found & Counted)[] = JSON.parse(this.database.get<{ json: string }>(sql, key)?.json ?? '[]');
+    return all.filter(({ kind }) => kinds?.includes(kind) ?? true);
   }
 }

@@ -1,41 +1,48 @@
-import { chunks } from '../../memory/collections.js';
 import type { SearchDocument } from '../../memory/ports/search-index.js';
 import type { Database } from './database.js';
-import { lastRow, scanTokens } from './sqlite-index-scan.js';
+import type { Place, Shelf } from './sqlite-index-shelves.js';
 
 // FTS5 holds only which rows have which tokens. Its own ranking is not used: that counts over the whole file.
 // In SQLite 3.45, secure-delete corrupts a table that has `detail = none` or no content, so this one is plain.
 const SCHEMA = `
   CREATE VIRTUAL TABLE search_words USING fts5 (tokens, tokenize = "ascii tokenchars '_'");
   INSERT INTO search_words (search_words, rank) VALUES ('secure-delete', 1)`;
+// For each word, the rows of all its tokens. One MATCH a token is quicker than an OR, which visits every branch at each row.
 const ROWS_OF_EACH = `
-  SELECT json_group_array(json((
-    SELECT json_group_array(rowid) FROM search_words WHERE search_words MATCH asked.value
-  ))) AS rows FROM json_each(?) AS asked`;
+  SELECT '[' || group_concat('[' || (
+    SELECT coalesce(group_concat(search_words.rowid), '') FROM json_each(word.value) AS token CROSS JOIN search_words
+    WHERE search_words MATCH token.value
+  ) || ']') || ']' AS rows FROM json_each(?) AS word`;
 const VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_tokens USING fts5vocab(main, search_words, 'row')";
 // A page's key is one byte that names the index, and then the start of a token. DEL sorts after every token's letters.
 const STALE_PAGE_KEY = `
   SELECT 1 FROM (SELECT CAST(substr(term, 2) AS TEXT) AS start FROM search_words_idx WHERE length(term) > 1)
   WHERE NOT EXISTS (SELECT 1 FROM temp.search_tokens WHERE term >= start AND term <= start || char(127)) LIMIT 1`;
-/** FTS5 visits every branch of an OR for each row that it finds. */
-const SHELVES_A_MATCH = 32;
-/** A scan reads about this many rows in the time that it takes to look up one token on one shelf. */
-const ROWS_A_LOOKUP = 15;
+/** FTS5 cuts a token at 32,768 bytes, which would take its shelf off. */
+const MAX_WORD_LENGTH = 32_000;
 
-type Worded = Pick<SearchDocument, 'terms' | 'tags'>;
+export type Worded = Pick<SearchDocument, 'terms' | 'tags'>;
 
-/** Which rows have which terms and tags. Each token starts with its shelf, so a search reads no other shelf's lists. */
+/**
+ * Which rows have which terms and tags. A token is `RACK WORD __ SHELF`, so a reader's search reads no other shelf's
+ * lists, and a search of a whole space finds each word's lists side by side, by their prefix.
+ */
 export class WordLists {
+  /** A task's searches start together and repeat its words. They share what is read, until the next microtask or write. */
+  private readonly justRead = new Map<string, number[]>();
+
   constructor(private readonly database: Database) {
     const exists = (): unknown => database.get("SELECT 1 FROM sqlite_schema WHERE name = 'search_words'");
     if (!exists()) database.transaction(() => exists() ?? database.exec(SCHEMA));
   }
 
-  add(row: number, shelf: number, document: Worded): void {
+  add(row: number, shelf: Shelf, document: Worded): void {
+    this.justRead.clear();
     this.database.run('INSERT INTO search_words (rowid, tokens) VALUES (?, ?)', row, tokensOf(shelf, document));
   }
 
   delete(row: number): void {
+    this.justRead.clear();
     this.database.run('DELETE FROM search_words WHERE rowid = ?', row);
   }
 
@@ -48,11 +55,11 @@ export class WordLists {
 
   /** For each term, the rows that have it and every tag; and the rows that have every tag, if any is asked for. */
   find(
-    shelves: readonly number[],
+    places: readonly Place[],
     terms: readonly string[],
     tags: readonly string[] = [],
   ): { lists: number[][]; tagged?: Set<number> } {
-    const found = this.rowsWith(shelves, [...terms.map(termToken), ...tags.map(tagToken)]);
+    const found = this.rowsWith(places, [...terms.map(termWord), ...tags.map(tagWord)]);
     const lists = found.slice(0, terms.length);
     const [first, ...others] = found.slice(terms.length).map((rows) => new Set(rows));
     if (!first) return { lists };
@@ -60,33 +67,33 @@ export class WordLists {
     return { lists: lists.map((rows) => rows.filter((row) => tagged.has(row))), tagged };
   }
 
-  /** A reader has a few shelves. A reviewer's search spans every user's, and then one scan can be the cheaper way. */
-  private rowsWith(shelves: readonly number[], tokens: readonly string[]): number[][] {
-    if (tokens.length === 0) return [];
-    const groups = chunks(shelves, SHELVES_A_MATCH);
-    if (groups.length > 1 && shelves.length * tokens.length * ROWS_A_LOOKUP > lastRow(this.database)) {
-      return scanTokens(this.database, shelves, tokens);
+  private rowsWith(places: readonly Place[], words: readonly string[]): number[][] {
+    const asked = words.map((word) => JSON.stringify(places.map((place) => tokenOf(place, word))));
+    const unread = asked.filter((tokens) => !this.justRead.has(tokens));
+    if (unread.length > 0) {
+      const answer = this.database.get<{ rows: string }>(ROWS_OF_EACH, `[${unread.join()}]`);
+      const lists: number[][] = JSON.parse(answer?.rows ?? '[]');
+      for (const [n, tokens] of unread.entries()) this.justRead.set(tokens, lists[n] ?? []);
+      queueMicrotask(() => this.justRead.clear());
     }
-    const queries = tokens.flatMap((token) => groups.map((group) => onAnyShelf(group, token)));
-    const answer = this.database.get<{ rows: string }>(ROWS_OF_EACH, JSON.stringify(queries));
-    const found: number[][] = JSON.parse(answer?.rows ?? '[]');
-    return tokens.map((_, n) => ([] as number[]).concat(...found.slice(n * groups.length, (n + 1) * groups.length)));
+    return asked.map((tokens) => this.justRead.get(tokens) ?? []);
   }
 }
 
-function tokensOf(shelf: number, { terms, tags }: Worded): string {
-  return [...new Set([...terms.map(termToken), ...tags.map(tagToken)])].map((token) => shelf + token).join(' ');
+function tokensOf(shelf: Shelf, { terms, tags }: Worded): string {
+  return [...new Set([...terms.map(termWord), ...tags.map(tagWord)])].map((word) => tokenOf(shelf, word)).join(' ');
 }
 
-function onAnyShelf(shelves: readonly number[], token: string): string {
-  return shelves.map((shelf) => shelf + token).join(' OR ');
+/** No escaped word holds two underscores in a row, so the prefix for one word matches no longer one. */
+function tokenOf({ rack, shelf }: Place, word: string): string {
+  return `${rack}${word.slice(0, MAX_WORD_LENGTH)}__${shelf ?? '*'}`;
 }
 
-function termToken(term: string): string {
+function termWord(term: string): string {
   return `w${escaped(term)}`;
 }
 
-function tagToken(tag: string): string {
+function tagWord(tag: string): string {
   return `t${escaped(tag)}`;
 }
 

@@ -1,18 +1,21 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { chunks, compareText, unique } from '../../memory/collections.js';
-import type {
-  DocumentVersion,
-  Embedding,
-  FoundDocument,
-  Purged,
-  SearchDocument,
-  SearchFilter,
-  SearchIndex,
-  TermMatches,
+import {
+  type DocumentVersion,
+  type Embedding,
+  type FoundDocument,
+  type Purged,
+  passes,
+  type SearchDocument,
+  type SearchFilter,
+  type SearchIndex,
+  type TermMatches,
 } from '../../memory/ports/search-index.js';
+import { bestRows } from './best-rows.js';
 import type { Database } from './database.js';
 import { loadNearestSearch } from './nearest-search.js';
 import { Shelves } from './sqlite-index-shelves.js';
+import { upgradeIndex } from './sqlite-index-upgrade.js';
 import { VectorShelves } from './sqlite-index-vectors.js';
 import { WordLists } from './sqlite-index-words.js';
 import { quantize, type VectorSet } from './vector-set.js';
@@ -58,6 +61,7 @@ export class SqliteIndex implements SearchIndex {
 
   constructor(private readonly database: Database) {
     database.exec(SCHEMA);
+    upgradeIndex(database);
     this.shelves = new Shelves(database);
     this.words = new WordLists(database);
     this.vectors = new VectorShelves(database);
@@ -116,26 +120,23 @@ export class SqliteIndex implements SearchIndex {
   }
 
   async byTerms(filter: SearchFilter, terms: readonly string[], limit: number): Promise<TermMatches> {
-    const { shelves, documents: shelved } = this.shelves.named(filter);
-    if (shelves.length === 0) return { ids: [], frequencies: terms.map(() => 0), documents: 0 };
-    const { lists, tagged } = this.words.find(shelves, terms, filter.tags);
-    const documents = tagged?.size ?? shelved;
-    const scores = new Map<number, number>();
-    for (const rows of lists) {
-      const rarity = Math.log(1 + documents / rows.length);
-      for (const row of rows) scores.set(row, (scores.get(row) ?? 0) + rarity);
-    }
-    const best = [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, limit);
-    return { ids: this.idsOf(best.map(([row]) => row)), frequencies: lists.map((rows) => rows.length), documents };
+    const places = this.shelves.places(filter);
+    if (places.length === 0) return { ids: [], frequencies: terms.map(() => 0), documents: 0 };
+    const { lists, tagged } = this.words.find(places, terms, filter.tags);
+    const documents = tagged?.size ?? places.reduce((sum, { size }) => sum + size, 0);
+    const ids = this.idsOf(bestRows(lists, documents, limit));
+    return { ids, frequencies: lists.map((rows) => rows.length), documents };
   }
 
   async byVector(filter: SearchFilter, probe: Embedding, limit: number): Promise<string[]> {
     const search = await loadNearestSearch();
-    const { shelves } = this.shelves.named(filter);
-    if (shelves.length === 0) return [];
-    const { tagged } = this.words.find(shelves, [], filter.tags);
+    const [shelves, places] = [this.shelves.named(filter), this.shelves.places(filter)];
+    if (places.length === 0) return [];
+    const { tagged } = this.words.find(places, [], filter.tags);
     const vector = quantize(probe.vector);
-    const near = shelves.flatMap((shelf) => this.vectors.current(shelf, probe).nearest(search, vector, limit, tagged));
+    const near = shelves.flatMap(({ shelf }) =>
+      this.vectors.current(shelf, probe).nearest(search, vector, limit, tagged),
+    );
     const nearest = near.sort((a, b) => a.distance - b.distance).slice(0, limit);
     return this.idsOf(nearest.map(({ row }) => row));
   }
@@ -145,11 +146,9 @@ export class SqliteIndex implements SearchIndex {
     ids: readonly string[],
     probe?: Embedding,
   ): Promise<FoundDocument<Payload>[]> {
-    const shelves = new Set(this.shelves.named(filter).shelves);
     const vector = quantize(probe?.vector ?? new Float32Array());
-    const { tags = [] } = filter;
-    const found = this.select<[number, number, SearchDocument<Payload>]>(SELECT_MANY, ids).filter(
-      ([, shelf, document]) => shelves.has(shelf) && tags.every((tag) => document.tags.includes(tag)),
+    const found = this.select<[number, number, SearchDocument<Payload>]>(SELECT_MANY, ids).filter(([, , document]) =>
+      passes(document, filter),
     );
     const sets = new Map<number, VectorSet | undefined>(
       unique(found.map(([, shelf]) => shelf)).map((shelf) => [shelf, probe && this.vectors.current(shelf, probe)]),
@@ -162,12 +161,13 @@ export class SqliteIndex implements SearchIndex {
     const stored = this.database.get<Stored>(SELECT_ONE, id);
     const json = document ? JSON.stringify(document) : null;
     if (stored && (stored.version > version || (stored.version === version && stored.json === json))) return;
-    const shelf = document ? this.shelves.enter(document) : null;
+    const place = document && this.shelves.enter(document);
+    const shelf = place?.shelf ?? null;
     const keptModel = stored && this.takeDown(stored, document, shelf);
     const model = document ? (keptModel ?? NO_MODEL) : null;
     const values = [stored?.row ?? null, id, version, shelf, model, document?.at ?? null, json];
     const row = this.database.run(REPLACE, ...values).lastInsertRowid;
-    if (document && shelf !== null) this.words.add(row, shelf, document);
+    if (document && place) this.words.add(row, place, document);
   }
 
   /** Takes a document off its shelf. Returns the model of its vector, if that serves its successor too. */
@@ -186,8 +186,11 @@ export class SqliteIndex implements SearchIndex {
   }
 
   private idsWithin(what: Exclude<Purged, { ids: unknown }>): string[] {
-    const { shelves } = this.shelves.named({ within: 'space' in what ? what : { audiences: [what.audience] } });
-    return this.select(IDS_ON_SHELVES, shelves);
+    const shelves = this.shelves.named({ within: 'space' in what ? what : { audiences: [what.audience] } });
+    return this.select(
+      IDS_ON_SHELVES,
+      shelves.map(({ shelf }) => shelf),
+    );
   }
 
   private modelAfter(model: string): string | null {

@@ -32,6 +32,14 @@ export interface SearchFilter {
   readonly tags?: readonly string[];
 }
 
+export function passes(
+  { space, audience, kind, tags }: SearchDocument<unknown>,
+  { within, kinds, tags: wanted = [] }: SearchFilter,
+): boolean {
+  const isWithin = 'space' in within ? space === within.space : within.audiences.includes(audience);
+  return isWithin && (kinds?.includes(kind) ?? true) && wanted.every((tag) => tags.includes(tag));
+}
+
 export interface Embedding {
   readonly model: string;
   readonly vector: Float32Array;

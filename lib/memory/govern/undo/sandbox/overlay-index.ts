@@ -1,13 +1,14 @@
 import { chunks } from '../../../collections.js';
-import type {
-  DocumentVersion,
-  Embedding,
-  FoundDocument,
-  Purged,
-  SearchDocument,
-  SearchFilter,
-  SearchIndex,
-  TermMatches,
+import {
+  type DocumentVersion,
+  type Embedding,
+  type FoundDocument,
+  type Purged,
+  passes,
+  type SearchDocument,
+  type SearchFilter,
+  type SearchIndex,
+  type TermMatches,
 } from '../../../ports/search-index.js';
 
 const IDS_A_READ = 500;
@@ -143,14 +144,6 @@ export class OverlayIndex implements SearchIndex {
       probe,
     );
   }
-}
-
-function passes(
-  { space, audience, kind, tags }: SearchDocument,
-  { within, kinds, tags: wanted = [] }: SearchFilter,
-): boolean {
-  const isWithin = 'space' in within ? space === within.space : within.audiences.includes(audience);
-  return isWithin && (kinds?.includes(kind) ?? true) && wanted.every((tag) => tags.includes(tag));
 }
 
 function best(scored: readonly { id: string; score: number }[], limit: number): string[] {
