@@ -34,6 +34,6 @@ export function consequenceOf(decision: Decision, { kind, events, waiting }: Sho
   if (kind === 'mass_change')
     return `${counted(waiting, 'note')} ${approves ? 'will go out of use' : 'will stay in use'}.`;
   return approves
-    ? 'The change is applied, and a note that it leaves in use is verified.'
+    ? 'The change is applied, and a note that it adds or rewords is verified.'
     : 'What stands is kept, and the same evidence will not propose this again.';
 }

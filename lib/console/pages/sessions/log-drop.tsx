@@ -142,13 +142,12 @@ function ImportDialog({
 
 function ImportReport({ name, receipts, error, isDone }: Import): ReactNode {
   const sum = (of: (receipt: Receipt) => number): number => receipts.reduce((total, receipt) => total + of(receipt), 0);
-  const skipped = [
-    ...receipts.flatMap(({ skipped }) => skipped),
-    ...((error instanceof SomniError && error.skipped) || []),
-  ];
+  const refused = (error instanceof SomniError && error.skipped) || [];
+  const skipped = [...receipts.flatMap(({ skipped }) => skipped), ...refused];
   const duplicates = sum(({ duplicates }) => duplicates);
   const leftOut = sum(({ leftOut = {} }) => Object.values(leftOut).reduce((a, b) => a + b, 0));
   const sentences = [
+    error && receipts.length === 0 && 'Nothing was imported.',
     receipts.length > 0 &&
       `${counted(
         sum(({ accepted }) => accepted),
@@ -160,7 +159,7 @@ function ImportReport({ name, receipts, error, isDone }: Import): ReactNode {
     duplicates > 0 && `${counted(duplicates, 'event')} had been stored already.`,
     leftOut > 0 && `Left out ${counted(leftOut, 'part')} that no event can hold, such as images.`,
     skipped.length > 0 && `Skipped ${counted(skipped.length, 'log')}.`,
-    error && problemWords(error),
+    error && refused.length === 0 && problemWords(error),
     !isDone && 'Importing…',
   ];
   const tone = error ? 'bad' : skipped.length > 0 ? 'warn' : isDone ? 'good' : 'plain';

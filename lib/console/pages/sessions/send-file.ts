@@ -1,3 +1,4 @@
+import { SomniError } from '../../../client/error.js';
 import { hasStatus, MAX_BINARY_BYTES, request } from '../../api/request.js';
 import type { Receipt } from '../../api/types.js';
 
@@ -33,7 +34,8 @@ async function sendLines(lines: readonly string[], send: Send, onReceipt: (recei
   for (let start = 0; start < lines.length; ) {
     const text = lines.slice(start, start + count).join('\n');
     const part = new Blob([text]);
-    const receipt = text.trim() && part.size <= MAX_BINARY_BYTES ? await unlessTooLarge(send(part)) : undefined;
+    const receipt =
+      text.trim() && part.size <= MAX_BINARY_BYTES ? await unlessTooLarge(send(part).catch(allSkipped)) : undefined;
     if (receipt || !text.trim()) {
       if (receipt)
         onReceipt({ ...receipt, skipped: receipt.skipped.map((skip) => ({ ...skip, line: skip.line + start })) });
@@ -41,6 +43,13 @@ async function sendLines(lines: readonly string[], send: Send, onReceipt: (recei
     } else if (count > 1) count = Math.ceil(count / 2);
     else throw new Error(`Line ${start + 1}: ${TOO_LARGE}`);
   }
+}
+
+/** The server refuses a part in which every line is bad. The other parts are still to be sent. */
+function allSkipped(error: unknown): Receipt {
+  if (!(error instanceof SomniError) || error.status === 413 || !error.skipped?.length) throw error;
+  const skipped = [...error.skipped] as Receipt['skipped'];
+  return { format: 'somni', accepted: 0, duplicates: 0, sessions: 0, leftOut: {}, skipped };
 }
 
 function unlessTooLarge(sending: Promise<Receipt>): Promise<Receipt | undefined> {
