@@ -1,4 +1,4 @@
-import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
+import type { BrowserContextOptions, Locator, Page, ViewportSize } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { type Chromium, startChromium } from '../services/chromium.js';
 import { optional } from '../services/optional.js';
@@ -86,8 +86,8 @@ export const heading = (page: Page): Locator => page.getByRole('heading', { leve
 export const sections = (page: Page): Locator => named('navigation')(page, 'Sections');
 export const field = (within: Within, label: string | RegExp): Locator => within.getByLabel(label, { exact: true });
 
-export function eventually<Value>(read: () => Value) {
-  return expect.poll(read, { timeout: PATIENCE_MS, interval: 25 });
+export function eventually<Value>(read: () => Value, message?: string) {
+  return expect.poll(read, { timeout: PATIENCE_MS, interval: 50, message });
 }
 
 /** What a person can read there, once it is as expected. */
@@ -109,4 +109,18 @@ export async function signIn(page: Page, key: string): Promise<void> {
 export async function confirm(page: Page, name: string): Promise<void> {
   await button(dialog(page), name).click();
   await dialog(page).waitFor({ state: 'detached' });
+}
+
+/** How many pixels too wide the page is for a phone. */
+export async function sidewaysScroll(page: Page): Promise<number> {
+  const usual = page.viewportSize() as ViewportSize;
+  await page.setViewportSize({ width: 390, height: 844 });
+  // Charts and the graph are drawn anew a frame after they are measured.
+  const excess = await page.evaluate(async () => {
+    const excessNow = () => document.documentElement.scrollWidth - document.documentElement.clientWidth;
+    for (let frame = 0; frame < 10 && excessNow() > 0; frame++) await new Promise(requestAnimationFrame);
+    return excessNow();
+  });
+  await page.setViewportSize(usual);
+  return excess;
 }
