@@ -2,7 +2,7 @@
 // Usage: npm run bench:console -- DATA_DIR [LARGE_FOLDER]. A LARGE_FOLDER that does not exist yet is filled and kept.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -99,7 +99,14 @@ const scratch = mkdtempSync(join(tmpdir(), 'somni-bench-'));
 const [small, large] = [join(scratch, 'small'), kept ?? join(scratch, 'large')];
 const { browser } = await startChromium();
 try {
-  for (const words of [['ingest', join(data, 'tau.jsonl'), join(data, 'locomo.jsonl')], ['dream']]) {
+  const rows = ['tau', 'locomo'].flatMap((name) =>
+    readFileSync(join(data, `${name}.jsonl`), 'utf8')
+      .trim()
+      .split('\n'),
+  );
+  const logs = join(scratch, 'logs.jsonl');
+  writeFileSync(logs, rows.map((row) => JSON.stringify(JSON.parse(row).log)).join('\n'));
+  for (const words of [['ingest', logs], ['dream']]) {
     execFileSync(process.execPath, [COMMAND, ...words, '--data', small], { env });
   }
   if (!existsSync(large)) await fillLargeMemory(large);

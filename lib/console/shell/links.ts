@@ -13,9 +13,17 @@ export interface EventRef {
 export interface Links {
   /** Any page, in the present space. */
   to(path: string, query?: Query): string;
+  /** A list, with the filters that it last had in this space. */
+  back(path: string, query?: Query): string;
   note(id: string): string;
   dream(id: string): string;
   session(ref: EventRef): string;
+}
+
+const lastViews = new Map<string, string>();
+
+export function rememberView(path: string, space: string, search: string): void {
+  lastViews.set(withQuery(path, { space }), path + search);
 }
 
 export function withQuery(path: string, query: Query): string {
@@ -32,6 +40,7 @@ export function useLinks(): Links {
   const user = review ? undefined : (params.get('user') ?? undefined);
   return {
     to,
+    back: (path, query) => lastViews.get(to(path)) ?? to(path, query),
     note: (id) => to(`/notes/${encodeURIComponent(id)}`, { user }),
     dream: (id) => to(`/dreams/${encodeURIComponent(id)}`),
     // A session's id can be any text, which a path could not hold.

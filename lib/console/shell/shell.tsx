@@ -4,7 +4,7 @@ import { useRights } from '../access/rights.js';
 import { recall, remember } from '../browser-storage.js';
 import { Loaded } from '../ui/states.js';
 import { Toasts } from '../ui/toast.js';
-import { withQuery } from './links.js';
+import { rememberView, withQuery } from './links.js';
 import { PageRoutes } from './page-routes.js';
 import { Sidebar } from './sidebar.js';
 import { SpaceContext, useSpaces } from './space.js';
@@ -13,7 +13,7 @@ import { useUrlState } from './url-state.js';
 export function Shell(): ReactNode {
   const { caller } = useRights();
   const [url] = useUrlState();
-  const { pathname } = useLocation();
+  const { pathname, search } = useLocation();
   const spaces = useSpaces();
   const main = useRef<HTMLElement>(null);
   const wentBack = useNavigationType() === 'POP';
@@ -24,8 +24,13 @@ export function Shell(): ReactNode {
   useEffect(() => {
     if (url.space) remember('device', 'space', url.space);
   }, [url.space]);
+  useEffect(() => rememberView(pathname, space, search), [pathname, space, search]);
   // Another page starts at the top. Another filter, or a step back, keeps its place.
-  const startAtTop = useEffectEvent(() => wentBack || scrollTo(0, 0));
+  const startAtTop = useEffectEvent(() => {
+    if (!wentBack) scrollTo(0, 0);
+    // The link that was followed has gone with its page.
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  });
   useEffect(() => {
     if (pathname) startAtTop();
   }, [pathname]);

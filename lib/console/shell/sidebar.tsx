@@ -16,7 +16,7 @@ const THEME_ICONS = { system: Monitor, light: Sun, dark: MoonStar };
 
 export function Sidebar({ spaces }: { readonly spaces: readonly SpaceSummary[] }): ReactNode {
   const rights = useRights();
-  const { role, user, tenant } = rights.caller;
+  const { role, author, user, tenant } = rights.caller;
   const links = useLinks();
   const { reviews } = useSpace();
   const nav = useRef<HTMLElement>(null);
@@ -40,8 +40,8 @@ export function Sidebar({ spaces }: { readonly spaces: readonly SpaceSummary[] }
         ))}
       </nav>
       <div className="account">
-        <span className="muted small clip" title={rights.caller.author}>
-          {details(role, user && `user ${user}`, tenant !== 'default' && tenant)}
+        <span className="muted small clip" title={author}>
+          {details(role, author, user && `user ${user}`, tenant !== 'default' && tenant)}
         </span>
         <ThemeButton />
         <button

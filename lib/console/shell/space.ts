@@ -16,11 +16,13 @@ export function useSpace(): SpaceSummary {
 export function useSpaces(): UseQueryResult<SpaceSummary[]> {
   return useQuery({
     queryKey: ['spaces'],
-    queryFn: async () => {
-      const { items } = await request<Page<SpaceSummary>>('GET', '/v1/spaces', { query: { limit: MOST_SPACES } });
-      return items.toSorted((a, b) => a.space.localeCompare(b.space));
-    },
+    queryFn: readSpaces,
     refetchInterval: REFRESH_MS,
     refetchOnWindowFocus: true,
   });
+}
+
+export async function readSpaces(): Promise<SpaceSummary[]> {
+  const { items } = await request<Page<SpaceSummary>>('GET', '/v1/spaces', { query: { limit: MOST_SPACES } });
+  return items.toSorted((a, b) => a.space.localeCompare(b.space));
 }

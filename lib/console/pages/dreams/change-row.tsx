@@ -32,10 +32,13 @@ interface ChangeRowProps {
   /** The note does not exist, as with one that a preview would add. */
   readonly unlinked?: boolean;
   readonly brief?: boolean;
+  /** It has not been applied. */
+  readonly tentative?: boolean;
+  readonly children?: ReactNode;
 }
 
 /** One line of a diff. */
-export function ChangeRow({ change, unlinked, brief }: ChangeRowProps): ReactNode {
+export function ChangeRow({ change, unlinked, brief, tentative, children }: ChangeRowProps): ReactNode {
   const { type, note, kind, user, text, status, before, reason, edited } = change;
   const links = useLinks();
   const [done, { sign, tone }] = CHANGES[type];
@@ -55,7 +58,12 @@ export function ChangeRow({ change, unlinked, brief }: ChangeRowProps): ReactNod
           </Link>
         )}
         <p className="muted small">
-          {details(`${done} ${kind}`, standing, user !== undefined && `user ${user}`, edited && 'edited in review')}
+          {details(
+            tentative ? `${capitalized(kind)} to be ${done.toLowerCase()}` : `${done} ${kind}`,
+            standing,
+            user !== undefined && `user ${user}`,
+            edited && 'edited in review',
+          )}
           {!brief && reason && (
             <>
               {' '}
@@ -64,6 +72,7 @@ export function ChangeRow({ change, unlinked, brief }: ChangeRowProps): ReactNod
           )}
         </p>
         {!brief && before && <FieldChanges fields={change.fields} />}
+        {children}
       </div>
     </li>
   );

@@ -147,6 +147,7 @@ function Diff({ dream }: { readonly dream: DreamReport }): ReactNode {
                   key={`${change.note} ${change.version}`}
                   change={change}
                   unlinked={dryRun && !change.before}
+                  tentative={dryRun}
                 />
               ))}
             </ul>

@@ -9,6 +9,7 @@ import { StateBadge } from '../../ui/badge.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { ReasonField, textOf } from '../../ui/fields.js';
 import { Card } from '../../ui/page.js';
+import { Reason } from '../../ui/reason.js';
 import { Loaded } from '../../ui/states.js';
 import { Prose } from '../../ui/text.js';
 import { Time } from '../../ui/time.js';
@@ -103,7 +104,9 @@ function Outcomes({ outcomes }: { readonly outcomes: readonly ShownOutcome[] }):
           )}
           <p className="meta">
             <StateBadge state={outcome} />
-            <span>{reason}</span>
+            <span>
+              <Reason text={reason} />
+            </span>
           </p>
         </li>
       ))}

@@ -68,8 +68,7 @@ function Nothing({ digest: { truncated, inTrial } }: { readonly digest: Digest }
   if (truncated) return <Empty title="Nothing fits">Raise the budget.</Empty>;
   return (
     <Empty title="The digest is empty">
-      It holds facts, pitfalls and procedures of the whole space. Most first notes are one user’s own, so try naming a
-      user.
+      It holds facts, pitfalls and procedures of the whole space. Name a user to add their own facts and preferences.
     </Empty>
   );
 }

@@ -8,6 +8,7 @@ import { ReasonField, textOf } from '../../ui/fields.js';
 import { Notice, Problem } from '../../ui/states.js';
 import { Prose } from '../../ui/text.js';
 import { toast } from '../../ui/toast.js';
+import { AlikeInUse } from './alike-in-use.js';
 import { changedContent, NoteFields } from './note-fields.js';
 import { isInUse } from './note-words.js';
 
@@ -33,7 +34,7 @@ export function NoteActions({ note }: NoteProps): ReactNode {
     <>
       <Problem error={mark.error} />
       {note.status === 'hypothesis' && (
-        <button type="button" className="button" disabled={mark.isPending} onClick={() => mark.mutate(verify)}>
+        <button type="button" className="button" onClick={() => mark.isPending || mark.mutate(verify)}>
           <Check />
           Verify
         </button>
@@ -49,7 +50,7 @@ export function NoteActions({ note }: NoteProps): ReactNode {
         {(props) => <EditDialog note={note} {...props} />}
       </Opener>
       {(isInUse(note) || note.pinned) && (
-        <button type="button" className="button" disabled={mark.isPending} onClick={() => mark.mutate(pin)}>
+        <button type="button" className="button" onClick={() => mark.isPending || mark.mutate(pin)}>
           {note.pinned ? (
             <>
               <PinOff />
@@ -105,6 +106,7 @@ function EditDialog({ note, onClose }: NoteProps & Closable): ReactNode {
         New words make it verified{isInUse(note) ? '' : ' and put it back in use'}. Its history is kept.
       </p>
       <NoteFields kind={opened.kind} note={opened} />
+      {!isInUse(opened) && <AlikeInUse note={opened} />}
       <ReasonField />
       {note.version !== opened.version && (
         <Notice tone="warn">
@@ -154,9 +156,10 @@ function RestoreDialog({ note, onClose }: NoteProps & Closable): ReactNode {
   return (
     <Dialog title="Put this note back in use?" confirm="Restore" act={act} onClose={onClose}>
       <p>
-        Agents are given it again. A fact or a preference takes the place of one that had replaced it, unless that is
-        pinned or a reviewer’s.
+        Agents are given it again. The note that superseded it, if any, gives way, unless that is pinned or a
+        reviewer’s.
       </p>
+      <AlikeInUse note={note} />
       <ReasonField />
     </Dialog>
   );

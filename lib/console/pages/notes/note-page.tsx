@@ -46,7 +46,7 @@ export function NotePage(): ReactNode {
     <Page
       title={capitalized(note?.kind ?? 'note')}
       about={about}
-      back={{ name: 'Notes', to: links.to('/notes', { user }) }}
+      back={{ name: 'Notes', to: links.back('/notes', { user }) }}
       actions={actions}
     >
       <Loaded query={query}>

@@ -79,7 +79,8 @@ export function NoteEffect({ note }: { readonly note: ShownNote }): ReactNode {
                 }}
               />
             ) : (
-              govern && (
+              govern &&
+              !note.pinned && (
                 <Link className="small" to={links.to('/settings/mode')}>
                   A holdout measures it: see the settings
                 </Link>

@@ -49,8 +49,11 @@ const SUCCESS: Measure = {
   ],
   format: percent,
   most: 1,
-  basis: ({ agent: { withMemory, withoutMemory } }) =>
-    `Of ${whole(withMemory.taskCompletion.n)} and ${counted(withoutMemory.taskCompletion.n, 'session')}. No proof of cause`,
+  basis: ({ agent: { withMemory, withoutMemory } }) => {
+    const [given, without] = [withMemory.taskCompletion.n, withoutMemory.taskCompletion.n];
+    if (given > 0 && without > 0) return `Of ${whole(given)} and ${counted(without, 'session')}. No proof of cause`;
+    return `Of ${counted(given + without, 'session')}. None ${given > 0 ? 'went without' : 'had'} memory`;
+  },
   advice: 'End sessions with an outcome event, and name the session when you inject.',
 };
 

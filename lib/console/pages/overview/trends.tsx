@@ -65,12 +65,14 @@ function Trend({ measure, report }: { readonly measure: Measure; readonly report
     <section className="card trend" aria-label={title}>
       <h3>{title}</h3>
       <p className="headline">
-        {totals.map(({ name, value, unknown }, n) => (
-          <span key={name} title={unknown}>
-            <b>{value === null ? '–' : format(value)}</b>{' '}
-            <span className={series.length > 1 ? `key series-${n}` : undefined}>{name}</span>
-          </span>
-        ))}
+        {totals.map(
+          ({ name, value }, n) =>
+            value !== null && (
+              <span key={name} className={series.length > 1 ? `key series-${n}` : undefined}>
+                <b>{format(value)}</b> {name}
+              </span>
+            ),
+        )}
       </p>
       <p className="muted small">{basis(report.total)}</p>
       <TrendChart measure={measure} days={report.days} />

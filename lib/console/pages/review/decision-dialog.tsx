@@ -6,7 +6,7 @@ import { ReasonField, textOf } from '../../ui/fields.js';
 import { Notice } from '../../ui/states.js';
 import { capitalized, counted } from '../../ui/words.js';
 import { changedContent, NoteFields } from '../notes/note-fields.js';
-import { consequenceOf } from './review-words.js';
+import { consequenceOf, isRemoval } from './review-words.js';
 
 interface DecisionProps extends Closable {
   readonly review: ShownReview;
@@ -24,7 +24,8 @@ async function decideWhole(id: string, body: object): Promise<Decided> {
 }
 
 export function DecisionDialog({ review, decision, onDecided, onClose }: DecisionProps): ReactNode {
-  const note = decision === 'edit' ? review.changes[0]?.proposed : undefined;
+  const [first] = review.changes;
+  const note = decision === 'edit' ? first?.proposed : undefined;
   const force = review.stale === 'changed' && (decision === 'approve' || decision === 'edit');
   const act = async (form: FormData): Promise<string> => {
     const content = note && { text: note.text, ...changedContent(form, note) };
@@ -37,10 +38,12 @@ export function DecisionDialog({ review, decision, onDecided, onClose }: Decisio
     onDecided();
     return `${capitalized(state)}.`;
   };
-  const deed = note ? 'Save and approve' : capitalized(decision);
+  // To reword a note that was to go is to keep it, which is the opposite of approving.
+  const edit = first && isRemoval(first) ? 'keep it' : 'approve';
+  const deed = note ? `Save and ${edit}` : capitalized(decision);
   return (
     <Dialog
-      title={note ? 'Approve in your words' : `${deed} this?`}
+      title={note ? `${capitalized(edit)} in your words` : `${deed} this?`}
       confirm={deed}
       danger={decision === 'reject'}
       act={act}

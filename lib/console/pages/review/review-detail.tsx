@@ -12,6 +12,7 @@ import { Time } from '../../ui/time.js';
 import { capitalized } from '../../ui/words.js';
 import { DecisionDialog } from './decision-dialog.js';
 import { useReviewLink } from './review-row.js';
+import { kindWords } from './review-words.js';
 import { HeldEvents, MassChange, Sides } from './sides.js';
 import { useShortcuts } from './use-shortcuts.js';
 
@@ -22,10 +23,17 @@ const STALE = {
 
 interface DetailProps {
   readonly id: string;
+  /** From then on it must stay open, whatever becomes of the queue. */
+  onAsk(): void;
   onDecided(): void;
 }
 
-export function ReviewDetail({ id, onDecided }: DetailProps): ReactNode {
+export function ReviewDetail({ id, onAsk, onDecided }: DetailProps): ReactNode {
+  const [asked, setAsked] = useState<Decision>();
+  const ask = (decision: Decision): void => {
+    onAsk();
+    setAsked(decision);
+  };
   const query = useRead<ShownReview>(pathOf('reviews', id));
   const linkTo = useReviewLink();
   useOwnSpace(query.data?.space);
@@ -42,7 +50,15 @@ export function ReviewDetail({ id, onDecided }: DetailProps): ReactNode {
             {review.stale && review.state === 'pending' && <Notice tone="warn">{STALE[review.stale]}</Notice>}
             {review.kind === 'mass_change' ? <MassChange review={review} /> : <Sides review={review} />}
             <HeldEvents review={review} />
-            {review.state === 'pending' && <Decisions review={review} onDecided={onDecided} />}
+            {review.state === 'pending' && <Decisions review={review} ask={ask} />}
+            {asked && (
+              <DecisionDialog
+                review={review}
+                decision={asked}
+                onDecided={onDecided}
+                onClose={() => setAsked(undefined)}
+              />
+            )}
           </>
         )}
       </Loaded>
@@ -50,11 +66,8 @@ export function ReviewDetail({ id, onDecided }: DetailProps): ReactNode {
   );
 }
 
-function Heading({
-  review: { kind, reason, user, dream, createdAt, state, decided },
-}: {
-  readonly review: ShownReview;
-}): ReactNode {
+function Heading({ review }: { readonly review: ShownReview }): ReactNode {
+  const { reason, user, dream, createdAt, state, decided } = review;
   const links = useLinks();
   const { oversee } = useRights();
   return (
@@ -62,7 +75,7 @@ function Heading({
       <div>
         <h2 className="lead">{reason.replaceAll('`', '')}</h2>
         <p className="meta">
-          <span>{capitalized(kind)}</span>
+          <span>{kindWords(review)}</span>
           {user !== undefined && <span>user {user}</span>}
           <Time at={createdAt} />
           {dream && oversee && <Link to={links.dream(dream)}>The dream that proposed it</Link>}
@@ -77,19 +90,15 @@ function Heading({
   );
 }
 
-function Decisions({
-  review,
-  onDecided,
-}: Pick<DetailProps, 'onDecided'> & { readonly review: ShownReview }): ReactNode {
-  const [asked, setAsked] = useState<Decision>();
+function Decisions({ review, ask }: { readonly review: ShownReview; ask(decision: Decision): void }): ReactNode {
   const mayApply = review.stale !== 'obsolete';
   const mayEdit = mayApply && review.changes.length > 0 && review.kind !== 'mass_change';
   const offered = (['approve', 'edit', 'reject', 'dismiss'] as const).filter(
     (decision) => (decision !== 'approve' || mayApply) && (decision !== 'edit' || mayEdit),
   );
-  useShortcuts(Object.fromEntries(offered.map((decision) => [decision.charAt(0), () => setAsked(decision)])));
+  useShortcuts(Object.fromEntries(offered.map((decision) => [decision.charAt(0), () => ask(decision)])));
   return (
-    <div className="actions decisions">
+    <div className="actions pinned decisions">
       {offered.map((decision) => {
         const name = capitalized(decision);
         return (
@@ -98,7 +107,7 @@ function Decisions({
             type="button"
             className={`button ${decision === 'approve' ? 'primary' : ''}`}
             aria-keyshortcuts={name.charAt(0)}
-            onClick={() => setAsked(decision)}
+            onClick={() => ask(decision)}
           >
             {name}
             <kbd className="for-keyboards" aria-hidden>
@@ -107,9 +116,6 @@ function Decisions({
           </button>
         );
       })}
-      {asked && (
-        <DecisionDialog review={review} decision={asked} onDecided={onDecided} onClose={() => setAsked(undefined)} />
-      )}
     </div>
   );
 }

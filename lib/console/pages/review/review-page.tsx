@@ -79,7 +79,14 @@ export function ReviewPage(): ReactNode {
             )}
           </Paged>
         </div>
-        {open && <ReviewDetail key={open} id={open} onDecided={() => go(ids[place + 1] ?? ids[place - 1])} />}
+        {open && (
+          <ReviewDetail
+            key={open}
+            id={open}
+            onAsk={() => go(open)}
+            onDecided={() => go(ids[place + 1] ?? ids[place - 1])}
+          />
+        )}
       </div>
     </Page>
   );

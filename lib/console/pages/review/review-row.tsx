@@ -6,8 +6,7 @@ import { useUrlState } from '../../shell/url-state.js';
 import { Badge, StateBadge } from '../../ui/badge.js';
 import { Prose } from '../../ui/text.js';
 import { Time } from '../../ui/time.js';
-import { capitalized } from '../../ui/words.js';
-import { subjectOf } from './review-words.js';
+import { kindWords, subjectOf } from './review-words.js';
 
 /** Links keep the queue's filters. With no id, the queue itself. */
 export function useReviewLink(): (id?: string) => string {
@@ -17,7 +16,7 @@ export function useReviewLink(): (id?: string) => string {
 }
 
 export function ReviewRow({ review, isOpen }: { readonly review: ShownReview; readonly isOpen?: boolean }): ReactNode {
-  const { id, kind, state, user, createdAt } = review;
+  const { id, state, user, createdAt } = review;
   const linkTo = useReviewLink();
   return (
     <li className="row">
@@ -25,7 +24,7 @@ export function ReviewRow({ review, isOpen }: { readonly review: ShownReview; re
         <Prose text={subjectOf(review)} />
       </Link>
       <p className="meta">
-        <Badge tone={state === 'pending' ? 'warn' : 'plain'}>{capitalized(kind)}</Badge>
+        <Badge tone={state === 'pending' ? 'warn' : 'plain'}>{kindWords(review)}</Badge>
         {state !== 'pending' && <StateBadge state={state} />}
         {user !== undefined && <span>user {user}</span>}
         <Time at={createdAt} only="day" />

@@ -1,5 +1,6 @@
 import type { NoteStatus, ShownChange, ShownReview } from '../../api/types.js';
 import { isInUse } from '../notes/note-words.js';
+import { isRemoval } from './review-words.js';
 
 type Note = ShownChange['proposed'];
 
@@ -23,7 +24,8 @@ export function sidesOf(review: ShownReview): Side[] {
   return sides.sort((a, b) => stands(b) - stands(a));
 }
 
-function ownSides({ current, proposed, rival }: ShownChange, { kind, state }: ShownReview): Side[] {
+function ownSides(change: ShownChange, { kind, state }: ShownReview): Side[] {
+  const { current, proposed, rival } = change;
   const approved = isInUse(proposed) ? 'verified' : proposed.status;
   if (!current) {
     return [
@@ -45,8 +47,9 @@ function ownSides({ current, proposed, rival }: ShownChange, { kind, state }: Sh
     ];
   }
   const rejected = kind === 'quarantine' || rival?.visibility === 'tenant' ? 'revoked' : undefined;
+  const named = state === 'pending' && kind !== 'conflict' && isRemoval(change) ? 'In use now, and would go' : title;
   // The proposal holds the quotes that speak against the note, too.
-  return [{ title, note: { ...proposed, status: current.status }, exists: true, approved, rejected }];
+  return [{ title: named, note: { ...proposed, status: current.status }, exists: true, approved, rejected }];
 }
 
 function otherSide({ rival }: ShownChange, { kind, changes }: ShownReview): Side[] {

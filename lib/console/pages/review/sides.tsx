@@ -103,7 +103,20 @@ export function MassChange({ review }: { readonly review: ShownReview }): ReactN
                   stale && `${stale} since`,
                   rival ? `Against it: ${rival.text}` : proposed.reason,
                 );
-                return <ChangeRow key={note} change={{ ...proposed, type, note, before: current, reason }} />;
+                const against = rival?.evidence ?? proposed.evidence.filter(({ stance }) => stance === 'against');
+                const quotes = [
+                  ...(current?.evidence.slice(-1) ?? []),
+                  ...against.slice(-1).map((quote) => ({ ...quote, stance: 'against' as const })),
+                ];
+                return (
+                  <ChangeRow
+                    key={note}
+                    change={{ ...proposed, type, note, before: current, reason }}
+                    tentative={outcome !== 'applied'}
+                  >
+                    <Quotes quotes={quotes} />
+                  </ChangeRow>
+                );
               })}
             </ul>
             {next && (

@@ -4,17 +4,19 @@ import { Link } from 'react-router';
 import { SomniError } from '../../../client/error.js';
 import { useRights } from '../../access/rights.js';
 import { useChange } from '../../api/queries.js';
-import type { Receipt } from '../../api/types.js';
-import { useLinks, withQuery } from '../../shell/links.js';
-import { useSpace } from '../../shell/space.js';
+import type { Receipt, SpaceSummary } from '../../api/types.js';
+import { withQuery } from '../../shell/links.js';
+import { readSpaces, useSpace } from '../../shell/space.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { Field, idOf } from '../../ui/fields.js';
-import { Notice, problemWords } from '../../ui/states.js';
+import { Notice, Problem, problemWords } from '../../ui/states.js';
 import { UserInput } from '../../ui/suggesting-inputs.js';
 import { counted, size } from '../../ui/words.js';
+import { pendingWords } from '../dreams/dream-words.js';
 import { sendFile } from './send-file.js';
 
 const SKIPS_SHOWN = 5;
+const SPACES_SHOWN = 5;
 
 interface Import {
   readonly name: string;
@@ -34,6 +36,7 @@ export function LogDrop(): ReactNode {
   const [imports, setImports] = useState<readonly Import[]>([]);
   const isOver = useDrop(setChosen);
   const sending = useChange(async ({ files, to }: { files: readonly File[]; to: Destination }) => {
+    const before = await readSpaces();
     const done: Import[] = [];
     for (const file of files) {
       const receipts: Receipt[] = [];
@@ -46,6 +49,10 @@ export function LogDrop(): ReactNode {
       done.push({ name: file.name, receipts, error, isDone: true });
       setImports([...done]);
     }
+    // A log may name a space of its own, and a receipt does not say which.
+    return (await readSpaces()).filter(
+      ({ space, pending }) => pending > (before.find((was) => was.space === space)?.pending ?? 0),
+    );
   });
   return (
     <>
@@ -82,9 +89,10 @@ export function LogDrop(): ReactNode {
           <ImportReport key={done.name} {...done} />
         ))}
       </div>
-      {sending.isSuccess && imports.some(({ receipts }) => receipts.some(({ accepted }) => accepted > 0)) && (
-        <NextStep space={sending.variables.to.space} />
-      )}
+      <Problem error={sending.error} />
+      {sending.data?.slice(0, SPACES_SHOWN).map((summary) => (
+        <NextStep key={summary.space} {...summary} />
+      ))}
     </>
   );
 }
@@ -177,21 +185,16 @@ function ImportReport({ name, receipts, error, isDone }: Import): ReactNode {
   );
 }
 
-function NextStep({ space }: { readonly space: string }): ReactNode {
-  const links = useLinks();
-  const present = useSpace().space;
-  if (!useRights().oversee) return null;
+function NextStep({ space, pending }: SpaceSummary): ReactNode {
+  const { oversee } = useRights();
+  const action = oversee && (
+    <Link className="button" to={withQuery('/dreams', { space })}>
+      Go to its dreams
+    </Link>
+  );
   return (
-    <p className="muted">
-      Next, <Link to={withQuery('/dreams', { space })}>dream to learn from them</Link>. Sessions that name another space
-      are listed under that one
-      {space === present ? (
-        '.'
-      ) : (
-        <>
-          , and the rest under <Link to={links.to('/sessions', { space })}>{space}</Link>.
-        </>
-      )}
-    </p>
+    <Notice tone="accent" action={action}>
+      Space <Link to={withQuery('/sessions', { space })}>{space}</Link>: {pendingWords(pending)}
+    </Notice>
   );
 }

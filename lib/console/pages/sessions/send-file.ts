@@ -20,12 +20,19 @@ export async function sendFile(
   onReceipt: (receipt: Receipt) => void,
 ): Promise<void> {
   const send: Send = (part) => request('POST', '/v1/logs', { query: scope, file: part });
-  if (file.size <= MAX_REQUEST_BYTES) {
-    const receipt = await unlessTooLarge(send(file));
-    if (receipt) return onReceipt(receipt);
-  }
+  if (file.size === 0) throw new Error('The file is empty.');
   const lines = file.size <= MAX_FILE_BYTES ? (await file.text()).split('\n') : [];
-  if (!isOwnLog(lines.find((line) => line.trim()))) throw new Error(TOO_LARGE);
+  const first = lines.find((line) => line.trim()) ?? '';
+  // Data sets keep each log in a row of their own, under `log`.
+  if (isLog(valueIn(first)?.log))
+    return sendLines(
+      lines.map((line) => JSON.stringify(valueIn(line)?.log) ?? line),
+      send,
+      onReceipt,
+    );
+  const receipt = file.size <= MAX_REQUEST_BYTES ? await unlessTooLarge(send(file)) : undefined;
+  if (receipt) return onReceipt(receipt);
+  if (!isLog(valueIn(first))) throw new Error(TOO_LARGE);
   return sendLines(lines, send, onReceipt);
 }
 
@@ -56,11 +63,14 @@ function unlessTooLarge(sending: Promise<Receipt>): Promise<Receipt | undefined>
   return sending.catch((error: unknown) => (hasStatus(error, 413) ? undefined : Promise.reject(error)));
 }
 
-function isOwnLog(line = ''): boolean {
+function isLog(value: unknown): boolean {
+  return Array.isArray((value as { events?: unknown } | undefined)?.events);
+}
+
+function valueIn(line: string): { log?: unknown } | undefined {
   try {
-    const value = JSON.parse(line);
-    return Array.isArray((value.log ?? value).events);
+    return JSON.parse(line);
   } catch {
-    return false;
+    return undefined;
   }
 }

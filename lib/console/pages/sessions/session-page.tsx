@@ -35,7 +35,7 @@ export function SessionPage(): ReactNode {
     { space, user, limit: NOTES_A_PAGE },
     { enabled },
   );
-  const back = { name: 'Sessions', to: links.to('/sessions') };
+  const back = { name: 'Sessions', to: links.back('/sessions') };
   if (!enabled)
     return (
       <Page title="Session" back={back}>

@@ -27,14 +27,32 @@ function changesIn(form: FormData, fields: readonly PolicyField[], policy: Polic
   return Object.fromEntries(typed.filter(([name, value]) => value !== policy[name]));
 }
 
+/** What was typed and not saved, so that a look at another page loses nothing. By space and part. */
+const drafts = new Map<string, Partial<Policy>>();
+
 export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
   const { space } = useSpace();
-  const { govern } = useRights();
+  const { govern, caller } = useRights();
   const path = pathOf('spaces', space);
   const query = useRead<Policy>(path);
   const fields = Object.values(groups).flat();
+  const draftName = JSON.stringify([caller.tenant, caller.author, space, fields[0]?.name]);
+  const [draft, setDraft] = useState(drafts.get(draftName) ?? {});
+  const [discards, setDiscards] = useState(0);
   const [doubtful, setDoubtful] = useState<Partial<Policy>>();
-  const send = (body: Partial<Policy>): Promise<string> => request('PATCH', path, { body }).then(() => 'Saved.');
+  const keep = (changes: Partial<Policy>): void => {
+    drafts.set(draftName, changes);
+    setDraft(changes);
+  };
+  const discard = (): void => {
+    keep({});
+    setDiscards(discards + 1);
+  };
+  const send = async (body: Partial<Policy>): Promise<string> => {
+    await request('PATCH', path, { body });
+    keep({});
+    return 'Saved.';
+  };
   const save = useChange((body: Partial<Policy>) => send(body).then(toast));
   const shortened = (changes: Partial<Policy>): PolicyField[] =>
     fields.filter(
@@ -44,33 +62,43 @@ export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
   const submit = (changes: Partial<Policy>): void => {
     if (Object.keys(changes).length === 0) toast('Nothing was changed.');
     else if (shortened(changes).length > 0) setDoubtful(changes);
-    else save.mutate(changes);
+    else if (!save.isPending) save.mutate(changes);
   };
   return (
     <>
       <Loaded query={query}>
         {(policy) => (
           <form
-            key={JSON.stringify(policy)}
-            className="narrow"
+            className="narrow stack"
+            onChange={({ currentTarget }) => keep(changesIn(new FormData(currentTarget), fields, policy))}
             onSubmit={submitting((form) => submit(changesIn(form, fields, policy)))}
           >
-            <fieldset className="stack" disabled={!govern}>
-              {hasMode && <ModeChoice mode={policy.mode} />}
+            <fieldset key={JSON.stringify([policy, discards])} className="stack" disabled={!govern}>
+              {hasMode && <ModeChoice mode={draft.mode ?? policy.mode} />}
               {Object.entries(groups).map(([title, ofGroup]) => (
                 <Card key={title} title={title} flush>
                   {ofGroup.map((field) => (
-                    <NumberRow key={field.name} field={field} value={policy[field.name]} />
+                    <NumberRow key={field.name} field={field} value={{ ...policy, ...draft }[field.name]} />
                   ))}
                 </Card>
               ))}
-              <Problem error={save.error} />
-              {govern && (
-                <button type="submit" className="button primary start" disabled={save.isPending}>
+            </fieldset>
+            <Problem error={save.error} />
+            {govern && (
+              <div className="actions pinned">
+                <button type="submit" className="button primary">
                   Save
                 </button>
-              )}
-            </fieldset>
+                {Object.keys(draft).length > 0 && (
+                  <>
+                    <button type="button" className="button" onClick={discard}>
+                      Discard
+                    </button>
+                    <span className="muted">Not saved yet</span>
+                  </>
+                )}
+              </div>
+            )}
           </form>
         )}
       </Loaded>
