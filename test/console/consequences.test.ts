@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { logbook, user } from '../support/logs.js';
+import { logbook, user, wrongTable } from '../support/logs.js';
 import { button, confirm, dialog, eventually, field, link, queryOf, region, testConsole, textOf } from './browser.js';
 
 const { skip, api, open } = await testConsole();
@@ -82,6 +82,48 @@ describe.skipIf(skip)('what the console says before a change, and keeps after on
     expect(await focused()).toBe('BUTTON');
     await link(page.getByRole('main'), 'Notes').click();
     await eventually(() => queryOf(page)).toEqual({ space, kind: 'fact' });
+  });
+
+  it('opens an item, and asks nothing, when a key is pressed over the queue alone', async () => {
+    const space = 'narrow';
+    await api.ok('PATCH', `/v1/spaces/${space}`, { mode: 'review' });
+    await api.learn(logbook({ space, user: 'u1' })([user('I live in Oslo.')]));
+    const { page } = await open('/review', { space }, { viewport: { width: 900, height: 700 } });
+    await page.keyboard.press('a');
+    await region(page, 'Proposed').waitFor();
+    expect(await dialog(page).count()).toBe(0);
+  });
+
+  it('tries a trigger on earlier calls before it is saved', async () => {
+    const space = 'rules';
+    await api.learn(logbook({ space })(wrongTable()));
+    const before = await texts({ space });
+    const { page } = await open('/notes', { space });
+    await button(page, 'New note').click();
+    await field(dialog(page), 'Kind').selectOption('Pitfall');
+    await field(dialog(page), 'Trigger').fill('{"tool": "sql", "when": [{"has": "SELECT"}]}');
+    await textOf(dialog(page)).toContain('1 failed and 1 succeeded');
+    expect(await texts({ space })).toEqual(before);
+  });
+
+  it('warns of an erasure that found nothing, and of a space that holds nothing', async () => {
+    await api.send(logbook({ space: 'typos', user: 'u1' })([user('Ship it.')]));
+    const { page, go } = await open('/settings/erasure', { space: 'typos' });
+    await field(page, 'User').fill('u2');
+    await button(page, 'Erase the user…').click();
+    await field(dialog(page), /to confirm/).fill('u2');
+    await confirm(page, 'Erase for good');
+    await page.getByText('Nothing was found to erase.').waitFor();
+    await go('/dreams', { space: 'tpyos' });
+    await textOf(page.getByRole('main')).toContain('“tpyos” holds no session or note');
+  });
+
+  it('leaves the next key no address and no space of the last', async () => {
+    const { page } = await open('/playground', { space: 'private', task: 'secret plan' });
+    await button(page, 'Sign out').click();
+    await field(page, 'Key or token').waitFor();
+    expect(queryOf(page)).toEqual({});
+    expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('private');
   });
 
   it("imports a data set's rows, and leads to the space that they name", async () => {

@@ -1,6 +1,7 @@
 import { useSearchParams } from 'react-router';
 import { useRights } from '../access/rights.js';
 import { useSpace } from './space.js';
+import { lastSearchOf } from './trail.js';
 
 type Query = Record<string, string | undefined>;
 
@@ -20,12 +21,6 @@ export interface Links {
   session(ref: EventRef): string;
 }
 
-const lastViews = new Map<string, string>();
-
-export function rememberView(path: string, space: string, search: string): void {
-  lastViews.set(withQuery(path, { space }), path + search);
-}
-
 export function withQuery(path: string, query: Query): string {
   const pairs = Object.entries(query).filter((pair): pair is [string, string] => Boolean(pair[1]));
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
@@ -40,7 +35,10 @@ export function useLinks(): Links {
   const user = review ? undefined : (params.get('user') ?? undefined);
   return {
     to,
-    back: (path, query) => lastViews.get(to(path)) ?? to(path, query),
+    back: (path, query) => {
+      const search = lastSearchOf(path, space);
+      return search ? path + search : to(path, query);
+    },
     note: (id) => to(`/notes/${encodeURIComponent(id)}`, { user }),
     dream: (id) => to(`/dreams/${encodeURIComponent(id)}`),
     // A session's id can be any text, which a path could not hold.

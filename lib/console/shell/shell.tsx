@@ -1,13 +1,14 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { Navigate, useLocation, useNavigationType } from 'react-router';
 import { useRights } from '../access/rights.js';
-import { recall, remember } from '../browser-storage.js';
 import { Loaded } from '../ui/states.js';
 import { Toasts } from '../ui/toast.js';
-import { rememberView, withQuery } from './links.js';
+import { withQuery } from './links.js';
 import { PageRoutes } from './page-routes.js';
 import { Sidebar } from './sidebar.js';
 import { SpaceContext, useSpaces } from './space.js';
+import { SpaceNotice } from './space-notice.js';
+import { lastSpace, rememberSpace, rememberView } from './trail.js';
 import { useUrlState } from './url-state.js';
 
 export function Shell(): ReactNode {
@@ -18,11 +19,11 @@ export function Shell(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const wentBack = useNavigationType() === 'POP';
   const known = spaces.data ?? [];
-  const usual = known.find(({ space }) => space === recall('device', 'space')) ?? known[0];
+  const usual = known.find(({ space }) => space === lastSpace()) ?? known[0];
   const space = url.space ?? usual?.space ?? caller.spaces?.[0] ?? 'default';
 
   useEffect(() => {
-    if (url.space) remember('device', 'space', url.space);
+    if (url.space) rememberSpace(url.space);
   }, [url.space]);
   useEffect(() => rememberView(pathname, space, search), [pathname, space, search]);
   // Another page starts at the top. Another filter, or a step back, keeps its place.
@@ -37,12 +38,15 @@ export function Shell(): ReactNode {
 
   // Every URL names its space, so that it means the same to whoever is sent it.
   const page = url.space ? (
-    <PageRoutes key={space} />
+    <>
+      <SpaceNotice />
+      {(caller.spaces?.includes(space) ?? true) && <PageRoutes key={space} />}
+    </>
   ) : (
     <Navigate to={withQuery(pathname, { ...url, space })} replace />
   );
   return (
-    <SpaceContext value={known.find((summary) => summary.space === space) ?? { space, pending: 0 }}>
+    <SpaceContext value={known.find((summary) => summary.space === space) ?? { space }}>
       <div className="shell">
         <button type="button" className="button skip" onClick={() => main.current?.focus()}>
           Skip to the page

@@ -21,11 +21,18 @@ export function Sidebar({ spaces }: { readonly spaces: readonly SpaceSummary[] }
   const { reviews } = useSpace();
   const nav = useRef<HTMLElement>(null);
   const section = useLocation().pathname.split('/')[1];
+  const place = `${section} ${reviews}`;
+  const navigate = useNavigate();
+  // The view's address can name users and hold their words, and the next key may be another's.
+  const leave = (): void => {
+    signOut();
+    navigate('/', { replace: true });
+  };
   // On a phone the sections are one row, which scrolls.
   useEffect(() => {
-    const link = section && nav.current?.querySelector<HTMLElement>('[aria-current]');
+    const link = place && nav.current?.querySelector<HTMLElement>('[aria-current]');
     if (link) nav.current?.scrollTo({ left: link.offsetLeft - (nav.current.clientWidth - link.clientWidth) / 2 });
-  }, [section]);
+  }, [place]);
   return (
     <header className="sidebar">
       <Brand />
@@ -44,13 +51,7 @@ export function Sidebar({ spaces }: { readonly spaces: readonly SpaceSummary[] }
           {details(role, author, user && `user ${user}`, tenant !== 'default' && tenant)}
         </span>
         <ThemeButton />
-        <button
-          type="button"
-          className="button quiet icon"
-          aria-label="Sign out"
-          title="Sign out"
-          onClick={() => signOut()}
-        >
+        <button type="button" className="button quiet icon" aria-label="Sign out" title="Sign out" onClick={leave}>
           <LogOut />
         </button>
       </div>

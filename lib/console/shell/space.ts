@@ -3,13 +3,16 @@ import { createContext, useContext } from 'react';
 import { request } from '../api/request.js';
 import type { Page, SpaceSummary } from '../api/types.js';
 
-const MOST_SPACES = 1000;
+export const MOST_SPACES = 1000;
 const REFRESH_MS = 30_000;
 
-export const SpaceContext = createContext<SpaceSummary>({ space: 'default', pending: 0 });
+/** It has no counts while the list of spaces lacks it. */
+type PresentSpace = Pick<SpaceSummary, 'space'> & Partial<SpaceSummary>;
+
+export const SpaceContext = createContext<PresentSpace>({ space: 'default' });
 
 /** The space in the URL, with what waits in it. */
-export function useSpace(): SpaceSummary {
+export function useSpace(): PresentSpace {
   return useContext(SpaceContext);
 }
 

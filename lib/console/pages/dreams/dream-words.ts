@@ -4,7 +4,8 @@ import { counted, dollars } from '../../ui/words.js';
 /** The API stops counting here. */
 const MOST_PENDING = 10_000;
 
-export function pendingWords(pending: number): string {
+export function pendingWords(pending: number | undefined): string {
+  if (pending === undefined) return '';
   if (pending === 0) return 'No session waits for a dream.';
   const sessions = counted(pending, 'session');
   return `${pending >= MOST_PENDING ? `At least ${sessions}` : sessions} ${pending === 1 ? 'waits' : 'wait'} for a dream.`;

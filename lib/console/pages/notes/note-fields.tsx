@@ -2,14 +2,19 @@ import type { ReactNode } from 'react';
 import { useRights } from '../../access/rights.js';
 import type { NoteKind, ShownNote } from '../../api/types.js';
 import { Field, listOf, Options, textOf } from '../../ui/fields.js';
+import { TriggerField, triggerIn } from './trigger-field.js';
 
 type Content = Partial<Pick<ShownNote, 'text' | 'tags' | 'fix' | 'trigger' | 'action'>>;
 
-const TRIGGER_EXAMPLE = '{"tool": "shell", "when": [{"has": "rm -rf"}]}';
-
-export function NoteFields({ kind, note = {} }: { readonly kind: NoteKind; readonly note?: Content }): ReactNode {
+export function NoteFields({
+  kind,
+  note = {},
+}: {
+  readonly kind: NoteKind;
+  readonly note?: Content & { readonly user?: string };
+}): ReactNode {
   const { review } = useRights();
-  const { text, tags, fix, trigger, action = 'advise' } = note;
+  const { text, tags, fix, trigger, user, action = 'advise' } = note;
   return (
     <>
       <Field label="Text">
@@ -20,17 +25,7 @@ export function NoteFields({ kind, note = {} }: { readonly kind: NoteKind; reado
           <Field label="Fix">
             <input name="fix" defaultValue={fix} required={Boolean(fix)} autoComplete="off" />
           </Field>
-          <Field label="Trigger" hint="JSON. A call that meets it draws a warning.">
-            <textarea
-              name="trigger"
-              className="mono"
-              rows={3}
-              spellCheck={false}
-              placeholder={TRIGGER_EXAMPLE}
-              defaultValue={trigger && JSON.stringify(trigger)}
-              required={Boolean(trigger)}
-            />
-          </Field>
+          <TriggerField trigger={trigger} user={user} />
           {review && (
             <Field label="Its warning">
               <select name="action" defaultValue={action}>
@@ -66,12 +61,4 @@ export function changedContent(form: FormData, note: Content = {}): Content {
   // Left unsaid, a reviewer's rule would block.
   const saysAction = trigger && action && (changed.length > 0 || action !== note.action);
   return Object.fromEntries(saysAction ? [...changed, ['action', action]] : changed);
-}
-
-function triggerIn(text: string | undefined): Content['trigger'] {
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    throw new Error(`The trigger is not JSON. One looks like ${TRIGGER_EXAMPLE}`);
-  }
 }

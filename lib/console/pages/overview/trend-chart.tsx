@@ -43,7 +43,7 @@ export function TrendChart({
       />
       <YAxis
         {...AXIS}
-        width={42}
+        width="auto"
         tickCount={isFlat && !most ? 2 : 3}
         allowDecimals={format(0.5) !== format(1)}
         domain={[0, most ?? (isFlat ? 1 : 'auto')]}

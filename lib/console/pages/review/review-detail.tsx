@@ -1,5 +1,5 @@
 import { ChevronLeft } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
 import { useRights } from '../../access/rights.js';
 import { useRead } from '../../api/queries.js';
@@ -30,15 +30,17 @@ interface DetailProps {
 
 export function ReviewDetail({ id, onAsk, onDecided }: DetailProps): ReactNode {
   const [asked, setAsked] = useState<Decision>();
+  const section = useRef<HTMLElement>(null);
   const ask = (decision: Decision): void => {
+    // A narrow window shows the queue alone, and nothing is decided unseen.
+    if (section.current?.offsetParent) setAsked(decision);
     onAsk();
-    setAsked(decision);
   };
   const query = useRead<ShownReview>(pathOf('reviews', id));
   const linkTo = useReviewLink();
   useOwnSpace(query.data?.space);
   return (
-    <section className="stack review-detail" aria-label="Open review">
+    <section ref={section} className="stack review-detail" aria-label="Open review">
       <Link className="back" to={linkTo()}>
         <ChevronLeft />
         Queue

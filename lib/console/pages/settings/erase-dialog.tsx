@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { finished } from '../../api/jobs.js';
 import { request } from '../../api/request.js';
 import type { Erasure } from '../../api/types.js';
+import { forgetTrail } from '../../shell/trail.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { Field, ReasonField, textOf } from '../../ui/fields.js';
 
@@ -27,6 +28,7 @@ export function EraseDialog({
   const act = async (form: FormData): Promise<string> => {
     const body = { ...target, reason: textOf(form, 'reason') };
     const erasure = await finished('erasures', await request<Erasure>('POST', '/v1/erasures', { body }));
+    forgetTrail();
     onErased(erasure);
     return erasure.summary;
   };

@@ -4,6 +4,7 @@ import type { Erasure as Receipt } from '../../api/types.js';
 import { useSpace } from '../../shell/space.js';
 import { Checkbox, Field, submitting } from '../../ui/fields.js';
 import { Card, Facts } from '../../ui/page.js';
+import { Notice } from '../../ui/states.js';
 import { UserInput } from '../../ui/suggesting-inputs.js';
 import { Time } from '../../ui/time.js';
 import { EraseDialog, type ErasureTarget } from './erase-dialog.js';
@@ -48,7 +49,14 @@ export function Erasure(): ReactNode {
   );
 }
 
-function ErasureReceipt({ erasure: { id, summary, receipt } }: { readonly erasure: Receipt }): ReactNode {
+function ErasureReceipt({ erasure: { id, summary, receipt, counts } }: { readonly erasure: Receipt }): ReactNode {
+  if (!Object.values(counts).some(Boolean)) {
+    return (
+      <Notice tone="warn">
+        Nothing was found to erase. An id must match in full, in case too: check it on the Sessions page.
+      </Notice>
+    );
+  }
   const lapse = receipt?.backupsLapseAt;
   const facts = {
     Erased: receipt && <Time at={receipt.erasedAt} />,

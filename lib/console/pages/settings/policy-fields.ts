@@ -12,8 +12,8 @@ export interface PolicyField {
   readonly max?: number;
   /** What an empty field means, where it may be empty. */
   readonly none?: string;
-  /** Lowering it lets the next dream delete something for good. */
-  readonly deletes?: boolean;
+  /** Lowering it lets the next dream delete things for good, or archive many notes at once. */
+  readonly asksToLower?: boolean;
 }
 
 export interface PolicyPart {
@@ -27,7 +27,7 @@ export const MODES: Record<Policy['mode'], string> = {
   auto: 'Verified notes become guidance for a growing share of sessions, while outcomes hold.',
 };
 
-const DAYS = { unit: 'days', min: 1, none: 'Never' };
+const DAYS = { unit: 'days', min: 1, max: 36_500, none: 'Never' };
 
 export const MODE: PolicyPart = {
   hasMode: true,
@@ -80,6 +80,7 @@ export const BUDGETS: PolicyPart = {
         about: 'Past this, the least valuable are archived.',
         unit: 'notes',
         min: 1,
+        asksToLower: true,
       },
     ],
   },
@@ -109,22 +110,22 @@ export const RETENTION: PolicyPart = {
         label: 'Notes out of use',
         about: 'Expired, superseded or disputed.',
         ...DAYS,
-        deletes: true,
+        asksToLower: true,
       },
       {
         name: 'evidenceDays',
         label: 'Sessions',
         about: 'From their last log, unless a note in use quotes them.',
         ...DAYS,
-        deletes: true,
+        asksToLower: true,
       },
-      { name: 'shortTermDays', label: 'Short-term sessions', ...DAYS, none: undefined, deletes: true },
+      { name: 'shortTermDays', label: 'Short-term sessions', ...DAYS, none: undefined, asksToLower: true },
       {
         name: 'historyDays',
         label: 'History',
         about: 'Dreams’ reports, and the versions that they made.',
         ...DAYS,
-        deletes: true,
+        asksToLower: true,
       },
     ],
   },

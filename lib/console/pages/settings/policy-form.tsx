@@ -46,6 +46,7 @@ export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
   };
   const discard = (): void => {
     keep({});
+    save.reset();
     setDiscards(discards + 1);
   };
   const send = async (body: Partial<Policy>): Promise<string> => {
@@ -56,8 +57,8 @@ export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
   const save = useChange((body: Partial<Policy>) => send(body).then(toast));
   const shortened = (changes: Partial<Policy>): PolicyField[] =>
     fields.filter(
-      ({ name, deletes }) =>
-        deletes && (changes[name] ?? Number.POSITIVE_INFINITY) < (query.data?.[name] ?? Number.POSITIVE_INFINITY),
+      ({ name, asksToLower }) =>
+        asksToLower && (changes[name] ?? Number.POSITIVE_INFINITY) < (query.data?.[name] ?? Number.POSITIVE_INFINITY),
     );
   const submit = (changes: Partial<Policy>): void => {
     if (Object.keys(changes).length === 0) toast('Nothing was changed.');
@@ -104,17 +105,21 @@ export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
       </Loaded>
       {doubtful && (
         <Dialog
-          title="Keep these for less time?"
+          title={doubtful.maxNotes ? 'Keep fewer notes?' : 'Keep these for less time?'}
           confirm="Save"
           danger
           act={() => send(doubtful)}
           onClose={() => setDoubtful(undefined)}
         >
-          <p>The next dream deletes what is older, and that cannot be undone.</p>
+          <p>
+            {doubtful.maxNotes
+              ? 'The next dream archives those past the limit. They can be restored only one by one.'
+              : 'The next dream deletes what is older, and that cannot be undone.'}
+          </p>
           <ul>
-            {shortened(doubtful).map(({ name, label }) => (
+            {shortened(doubtful).map(({ name, label, unit }) => (
               <li key={name} className="strong">
-                {label}: {counted(doubtful[name] ?? 0, 'day')}
+                {label}: {counted(doubtful[name] ?? 0, unit.slice(0, -1))}
               </li>
             ))}
           </ul>
