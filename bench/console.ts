@@ -66,8 +66,10 @@ async function timeViews(browser: Browser, url: string, views: Record<string, st
     for (let round = 0; round < ROUNDS; round++) {
       await page.goto('about:blank');
       await page.goto(`${url}/#${view}`, { waitUntil: 'commit' });
-      const settled = `document.querySelector('h1') && !document.querySelector('[aria-label=Loading]') && performance.now()`;
-      times.push(Number(await (await page.waitForFunction(settled)).jsonValue()));
+      const settled = await page.waitForFunction(
+        () => document.querySelector('h1') && !document.querySelector('[aria-label=Loading]') && performance.now(),
+      );
+      times.push(Number(await settled.jsonValue()));
       const [problem] = await page.getByRole('alert').allTextContents();
       if (problem) throw new Error(`${name} shows an error: ${problem}`);
     }

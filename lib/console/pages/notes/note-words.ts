@@ -18,7 +18,13 @@ export function audienceOf({ user, visibility }: Pick<ShownNote, 'user' | 'visib
   return visibility === 'tenant' ? 'every space' : 'whole space';
 }
 
-export function triggerSentence(trigger: NonNullable<ShownNote['trigger']>): string {
+/** A trigger's `error` is no further condition: it finds the note after a failure, whatever the call was. */
+export function triggerSentence({ error, ...trigger }: NonNullable<ShownNote['trigger']>): string {
+  const { tool } = trigger;
   const conditions = triggerWords(trigger).join(', and ');
-  return conditions ? `Of a call of \`${trigger.tool}\` where ${conditions}.` : `Of every call of \`${trigger.tool}\`.`;
+  const before = conditions
+    ? `Before a call of \`${tool}\` where ${conditions}.`
+    : !error && `Before every call of \`${tool}\`.`;
+  const after = error && `After \`${tool}\` fails, if ${triggerWords({ tool, error }).join()}.`;
+  return [before, after].filter(Boolean).join(' ');
 }
