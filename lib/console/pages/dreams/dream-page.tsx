@@ -82,7 +82,7 @@ function Report({ dream }: { readonly dream: DreamReport }): ReactNode {
     Read: whole(sessions.read),
     Skipped: whole(sessions.skipped),
     Failed: sessions.failed > 0 && whole(sessions.failed),
-    'Left pending': sessions.pending > 0 && !isUnderWay(dream) && whole(sessions.pending),
+    'Left pending': sessions.pending > 0 && whole(sessions.pending),
     Claims: whole(claims.proposed),
     Refused: whole(claims.refused),
     Time: duration(1000 * usage.seconds),
@@ -102,8 +102,7 @@ function Report({ dream }: { readonly dream: DreamReport }): ReactNode {
       <p className="lead" role="status">
         {summary}
       </p>
-      {isUnderWay(dream) && <DreamProgress dream={dream} />}
-      <Facts figures facts={figures} />
+      {isUnderWay(dream) ? <DreamProgress dream={dream} /> : <Facts figures facts={figures} />}
       {remarks.length > 0 && (
         <ul className="muted">
           {remarks.map((remark) => (

@@ -7,9 +7,10 @@ export function DreamProgress({ dream: { state, sessions } }: { readonly dream: 
   const all = done + sessions.pending;
   const isCounting = state === 'running' && all > 0;
   const waiting = state === 'queued' ? 'Waiting for its turn.' : 'Starting.';
+  // Sessions are counted in steps, so the bar has no length until the first has ended.
   return (
     <div className="stack tight">
-      <progress aria-label="Sessions read" max={all || 1} value={isCounting ? done : undefined} />
+      <progress aria-label="Sessions read" max={all || 1} value={isCounting && done > 0 ? done : undefined} />
       <p className="muted small">
         {isCounting ? `${whole(done)} of ${counted(all, 'session')}.` : waiting} It goes on if you leave this page.
       </p>

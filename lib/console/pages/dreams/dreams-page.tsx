@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { isUnderWay } from '../../api/jobs.js';
 import { useList } from '../../api/queries.js';
 import type { Dream } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
@@ -65,7 +66,7 @@ function DreamRow({ dream }: { readonly dream: Dream }): ReactNode {
         <p className="muted small">
           {details(
             cause === 'schedule' ? 'Scheduled' : 'On request',
-            duration(1000 * usage.seconds),
+            !isUnderWay(dream) && duration(1000 * usage.seconds),
             usage.modelCalls > 0 && `${counted(usage.tokens, 'token')} · ${costWords(usage)}`,
           )}
         </p>
