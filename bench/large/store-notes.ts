@@ -7,7 +7,7 @@ import type { Memory } from '../../lib/memory/memory.js';
 import type { Note } from '../../lib/memory/notes/note.js';
 import { noteHeadKey } from '../../lib/memory/notes/note-store.js';
 import { unsettledKey } from '../../lib/memory/notes/unsettled.js';
-import { keyOf, type Row, TABLE_LIMITS, type Write } from '../../lib/memory/ports/table.js';
+import { keyOf, type Row, TABLE_LIMITS, type Table, type Write } from '../../lib/memory/ports/table.js';
 import { readOutbox } from '../../lib/memory/storage/outbox.js';
 import type { History } from './notes.js';
 
@@ -21,6 +21,16 @@ export function openBulkDatabase(folder: string): Database {
   return database;
 }
 
+/** @param table Must be on `database`. */
+export async function commitTogether(
+  table: Table,
+  database: Database,
+  transactions: readonly Write[][],
+): Promise<void> {
+  // This table does its work before it returns its promise, so all of it falls inside the one transaction.
+  await Promise.all(database.transaction(() => transactions.map((writes) => table.transact(writes))));
+}
+
 /** Stores and indexes every version, as the core would, but with thousands of its transactions to one commit. */
 export async function storeNotes(
   memory: Memory,
@@ -29,10 +39,7 @@ export async function storeNotes(
   histories: readonly History[],
 ): Promise<void> {
   const table = new SqliteTable(database, memory.clock);
-  const commit = async (transactions: readonly Write[][]): Promise<void> => {
-    // This table does its work before it returns its promise, so all of it falls inside the one transaction.
-    await Promise.all(database.transaction(() => transactions.map((writes) => table.transact(writes))));
-  };
+  const commit = (transactions: readonly Write[][]): Promise<void> => commitTogether(table, database, transactions);
   for (const batch of chunks(histories, NOTES_A_COMMIT)) {
     for (let round = 0; ; round++) {
       const notes = batch.flatMap((versions) => versions[round] ?? []);
