@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Database } from '../../lib/adapters/local/database.js';
 import { SqliteIndex } from '../../lib/adapters/local/sqlite-index.js';
 import type { Embedding, SearchFilter } from '../../lib/memory/ports/search-index.js';
-import { documentOf, MINE } from '../contracts/search-index.js';
+import { documentOf, idsOf, MINE } from '../contracts/search-index.js';
 import { tempDatabase, tempDatabasePath } from '../support/temp-database.js';
 
 const HOME: SearchFilter = { within: { space: 'home' } };
@@ -69,7 +69,7 @@ describe('an index of format 1', () => {
 
     expect(await answersOf(index)).toEqual(answers);
     expect(await index.byTerms(HOME, ['word'], 1)).toEqual({ ids: ['d2098'], frequencies: [1889], documents: 1889 });
-    expect(await index.byVector(MINE, probe, 9)).toEqual(['d3']);
+    expect(idsOf(await index.byVector(MINE, probe, 9))).toEqual(['d3']);
     expect(database.get('PRAGMA user_version')).toEqual({ user_version: 2 });
     expect(database.get("SELECT v FROM search_words_config WHERE k = 'secure-delete'")).toEqual({ v: 1 });
   });

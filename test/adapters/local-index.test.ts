@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { loadNearestSearch, searchByLoop } from '../../lib/adapters/local/nearest-search.js';
 import { SqliteIndex } from '../../lib/adapters/local/sqlite-index.js';
 import type { Embedding } from '../../lib/memory/ports/search-index.js';
-import { documentOf, MINE, searchIndexContract } from '../contracts/search-index.js';
+import { documentOf, idsOf, MINE, searchIndexContract } from '../contracts/search-index.js';
 import { tempDatabase, tempDatabasePath } from '../support/temp-database.js';
 
 const probe: Embedding = { model: 'model', vector: Float32Array.of(1, 0) };
@@ -46,7 +46,7 @@ describe('SqliteIndex', () => {
         const red = await other.byTerms(MINE, ['red'], 9);
         expect(red.documents).toBe(state.size);
         expect(red.ids.toSorted()).toEqual(ids.filter((each) => state.get(each)?.text === 'red'));
-        expect((await other.byVector(MINE, probe, 9)).toSorted()).toEqual(
+        expect(idsOf(await other.byVector(MINE, probe, 9)).toSorted()).toEqual(
           ids.filter((each) => state.get(each)?.embedded),
         );
       }
@@ -60,7 +60,7 @@ describe('SqliteIndex', () => {
     await index.put(documents);
     const vectorOf = (id: string): Float32Array => (id === 'd2499' ? probe.vector : Float32Array.of(0, 1));
     await index.putVectors(documents.map(({ id, text }) => ({ id, text, model: probe.model, vector: vectorOf(id) })));
-    expect(await index.byVector(MINE, probe, 1)).toEqual(['d2499']);
+    expect(idsOf(await index.byVector(MINE, probe, 1))).toEqual(['d2499']);
   });
 
   it('leaves no trace of a removed document in the file', async () => {

@@ -23,6 +23,8 @@ export function documentOf(id: string, fields: Partial<SearchDocument> = {}): Se
   return { id, version: 1, ...place, text: `text of ${id}`, terms: ['word'], payload: null, ...fields };
 }
 
+export const idsOf = (found) => found.map(({ document }) => document.id);
+
 /** The fixture, with writes that wait until they can be seen. A vector is given by its angle from the probe's. */
 async function open(create: Factory<SearchIndexFixture>) {
   const { index, dimensions, settle } = await create();
@@ -44,7 +46,7 @@ async function open(create: Factory<SearchIndexFixture>) {
         ),
       ),
     withTerm: async (term: string) => (await index.byTerms(MINE, [term], 100)).ids.toSorted(),
-    nearest: (model?: string) => index.byVector(MINE, at(0, model), 100),
+    nearest: (model?: string) => index.byVector(MINE, at(0, model), 100).then(idsOf),
     lacking: async (model = 'model', limit = 100) => (await index.lackingVectors(model, limit)).map(({ id }) => id),
   };
 }
@@ -72,6 +74,15 @@ function termsContract(create: Factory<SearchIndexFixture>): void {
     await put(documentOf('rare', { terms: ['rare'] }), documentOf('both', { terms: ['rare', 'common'] }), ...common);
     const matches = await index.byTerms(MINE, ['common', 'absent', 'rare'], 2);
     expect(matches).toEqual({ ids: ['both', 'rare'], frequencies: [4, 0, 2], documents: 5 });
+  });
+
+  it('reads the best holders of some terms, and counts each holder once', async () => {
+    const { index, put } = await open(create);
+    const [rare, both] = [documentOf('rare', { terms: ['rare'] }), documentOf('both', { terms: ['rare', 'common'] })];
+    await put(rare, both, documentOf('neither'), ...['c1', 'c2'].map((id) => documentOf(id, { terms: ['common'] })));
+    expect(await index.readByTerms(MINE, ['common', 'absent', 'rare'], 2)).toEqual({ found: [both, rare], total: 4 });
+    expect(await index.readByTerms(MINE, ['common'], 0)).toEqual({ found: [], total: 3 });
+    expect(await index.readByTerms(MINE, [], 5)).toEqual({ found: [], total: 0 });
   });
 
   it('compares terms exactly, and reads none as syntax', async () => {
@@ -117,8 +128,11 @@ function vectorsContract(create: Factory<SearchIndexFixture>): void {
     const { index, at, put, embed } = await open(create);
     await put(documentOf('far'), documentOf('near'), documentOf('middle', { kind: 'passage' }), documentOf('bare'));
     await embed({ far: 120, near: 10, middle: 60 });
-    expect(await index.byVector(MINE, at(0), 10)).toEqual(['near', 'middle', 'far']);
-    expect(await index.byVector(MINE, at(0), 2)).toEqual(['near', 'middle']);
+    expect(idsOf(await index.byVector(MINE, at(0), 10))).toEqual(['near', 'middle', 'far']);
+    expect(await index.byVector(MINE, at(0), 2)).toEqual([
+      { document: documentOf('near'), similarity: expect.closeTo(0.98, 1.4) },
+      { document: documentOf('middle', { kind: 'passage' }), similarity: expect.closeTo(0.5, 1.4) },
+    ]);
     const found = await index.get(MINE, ['far', 'middle', 'bare'], at(0));
     expect(Object.fromEntries(found.map(({ document, similarity }) => [document.id, similarity]))).toEqual({
       far: expect.closeTo(-0.5, 1.4),
@@ -186,7 +200,9 @@ function filtersContract(create: Factory<SearchIndexFixture>): void {
     const matches = await index.byTerms(filter, ['word'], limit);
     expect(matches.ids.toSorted()).toEqual(expected);
     expect(matches).toMatchObject({ frequencies: [expected.length], documents: expected.length });
-    expect((await index.byVector(filter, at(0), limit)).toSorted()).toEqual(expected);
+    expect(idsOf(await index.byVector(filter, at(0), limit)).toSorted()).toEqual(expected);
+    const { found, total } = await index.readByTerms(filter, ['word'], limit);
+    expect([found.map(({ id }) => id).toSorted(), total]).toEqual([expected, expected.length]);
     expect((await index.get(filter, ids)).map(({ document }) => document.id).toSorted()).toEqual(expected);
   });
 
@@ -197,7 +213,7 @@ function filtersContract(create: Factory<SearchIndexFixture>): void {
     expect(await nearest()).toEqual(['a', 'b']);
     await put(documentOf('a', { version: 2, audience: 'theirs' }));
     expect([await nearest(), await withTerm('word')]).toEqual([['b'], ['b']]);
-    expect(await index.byVector({ within: { audiences: ['theirs'] } }, at(0), 5)).toEqual(['a']);
+    expect(idsOf(await index.byVector({ within: { audiences: ['theirs'] } }, at(0), 5))).toEqual(['a']);
   });
 }
 

@@ -9,6 +9,7 @@ import {
   type SearchDocument,
   type SearchFilter,
   type SearchIndex,
+  type TermHolders,
   type TermMatches,
 } from '../../memory/ports/search-index.js';
 import { bestRows } from './best-rows.js';
@@ -128,7 +129,27 @@ export class SqliteIndex implements SearchIndex {
     return { ids, frequencies: lists.map((rows) => rows.length), documents };
   }
 
-  async byVector(filter: SearchFilter, probe: Embedding, limit: number): Promise<string[]> {
+  async readByTerms<Payload>(
+    filter: SearchFilter,
+    terms: readonly string[],
+    limit: number,
+  ): Promise<TermHolders<Payload>> {
+    const { ids } = await this.byTerms(filter, terms, limit);
+    const { lists } = this.words.find(this.shelves.places(filter), terms, filter.tags);
+    const found = await this.inOrder<Payload>(filter, ids);
+    return { found: found.map(({ document }) => document), total: new Set(lists.flat()).size };
+  }
+
+  private async inOrder<Payload>(
+    filter: SearchFilter,
+    ids: string[],
+    probe?: Embedding,
+  ): Promise<FoundDocument<Payload>[]> {
+    const found = await this.get<Payload>(filter, ids, probe);
+    return found.sort((a, b) => ids.indexOf(a.document.id) - ids.indexOf(b.document.id));
+  }
+
+  async byVector<Payload>(filter: SearchFilter, probe: Embedding, limit: number): Promise<FoundDocument<Payload>[]> {
     const search = await loadNearestSearch();
     const [shelves, places] = [this.shelves.named(filter), this.shelves.places(filter)];
     if (places.length === 0) return [];
@@ -138,7 +159,7 @@ export class SqliteIndex implements SearchIndex {
       this.vectors.current(shelf, probe).nearest(search, vector, limit, tagged),
     );
     const nearest = near.sort((a, b) => a.distance - b.distance).slice(0, limit);
-    return this.idsOf(nearest.map(({ row }) => row));
+    return this.inOrder(filter, this.idsOf(nearest.map(({ row }) => row)), probe);
   }
 
   async get<Payload>(

@@ -1,4 +1,4 @@
-import { isDefined, unique } from '../collections.js';
+import { isDefined, unique, uniqueBy } from '../collections.js';
 import type { Memory } from '../memory.js';
 import type { Embedding, FoundDocument, SearchFilter } from '../ports/search-index.js';
 import type { Attempts } from './attempts.js';
@@ -18,8 +18,13 @@ export interface Candidates {
   readonly documents: number;
 }
 
+export interface Gathered extends Candidates {
+  /** Reads the turns around the vector search's hits, which takes a round trip of its own. */
+  readRest(): Promise<FoundDocument<Payload>[]>;
+}
+
 /**
- * Runs the searches, `depth` hits each, in three round trips. One that fails or hangs costs only its own hits.
+ * Runs the searches, `depth` hits each, in two round trips. One that fails or hangs costs only its own hits.
  * It gives nothing when the index cannot be searched by keyword.
  */
 export async function gather(
@@ -28,13 +33,11 @@ export async function gather(
   filter: SearchFilter,
   query: Query,
   depth: number,
-): Promise<Candidates | undefined> {
+): Promise<Gathered | undefined> {
   const { index } = memory;
   const terms = [...query.terms.keys()];
-  const embedding = attempts.run('embed', (signal) => embed(memory, query.meaning, signal));
-  const [probe, byMeaning, byKeyword, byEntity, bySupport, byTime] = await Promise.all([
-    embedding,
-    embedding.then((vector) => vector && attempts.run('vector', () => index.byVector(filter, vector, depth))),
+  const [probe, byKeyword, byEntity, bySupport, byTime] = await Promise.all([
+    attempts.run('embed', (signal) => embed(memory, query.meaning, signal)),
     attempts.run('keyword', () => index.byTerms(filter, terms, depth)),
     attempts.run('entity', () => index.byTerms(filter, terms.map(entityTerm), depth)),
     filter.kinds?.includes('passage') === false
@@ -46,14 +49,31 @@ export async function gather(
   ]);
   if (!byKeyword) return undefined;
 
-  const lists = [byKeyword.ids, byMeaning, byEntity?.ids, byTime?.ids].filter(isDefined);
-  const neighbours = lists
-    .flatMap((ids) => ids.slice(0, HITS_WITH_NEIGHBOURS))
-    .flatMap((id) => NEIGHBOURS.map((distance) => neighbourId(id, distance)));
-  const ids = unique([...lists.flat(), ...neighbours.filter(isDefined), ...(bySupport?.ids ?? [])]);
-  const found = ids.length > 0 ? await attempts.run('read', () => index.get<Payload>(filter, ids, probe)) : [];
-  const frequencies = new Map(terms.map((term, position) => [term, byKeyword.frequencies[position] ?? 0]));
-  return found && { found, frequencies, documents: byKeyword.documents };
+  const read = async (ids: readonly string[]): Promise<FoundDocument<Payload>[] | undefined> =>
+    ids.length > 0 ? attempts.run('read', () => index.get<Payload>(filter, ids, probe)) : [];
+  const lists = [byKeyword.ids, byEntity?.ids, byTime?.ids].filter(isDefined);
+  const ids = unique([...lists.flat(), ...lists.flatMap(neighboursOf), ...(bySupport?.ids ?? [])]);
+  const [byWords, byMeaning = []] = await Promise.all([
+    read(ids),
+    probe && attempts.run('vector', () => index.byVector<Payload>(filter, probe, depth)),
+  ]);
+  if (!byWords) return undefined;
+
+  const nearest = byMeaning.map(({ document }) => document.id);
+  const asked = new Set([...ids, ...nearest]);
+  return {
+    found: uniqueBy([...byWords, ...byMeaning], ({ document }) => document.id),
+    frequencies: new Map(terms.map((term, position) => [term, byKeyword.frequencies[position] ?? 0])),
+    documents: byKeyword.documents,
+    readRest: async () => (await read(unique(neighboursOf(nearest)).filter((id) => !asked.has(id)))) ?? [],
+  };
+}
+
+function neighboursOf(hits: readonly string[]): string[] {
+  return hits
+    .slice(0, HITS_WITH_NEIGHBOURS)
+    .flatMap((id) => NEIGHBOURS.map((distance) => neighbourId(id, distance)))
+    .filter(isDefined);
 }
 
 async function embed(memory: Memory, text: string, signal: AbortSignal): Promise<Embedding | undefined> {

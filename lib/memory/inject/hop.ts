@@ -1,6 +1,6 @@
-import { unique } from '../collections.js';
+import { unique, uniqueBy } from '../collections.js';
 import type { SearchFilter, SearchIndex } from '../ports/search-index.js';
-import { isNodeTerm, type Payload } from './documents.js';
+import { isNodeTerm, type MemoryDocument, type Payload } from './documents.js';
 import type { Ranked } from './rank.js';
 
 const SEEDS = 3;
@@ -13,37 +13,54 @@ const HOP_SCORE = 0.25;
 const MAX_NOTES_OF_A_LINK = 6;
 /** In a small memory, an entity of more notes than this is a hub already when most notes name it. */
 const FEW_NOTES = 3;
+const MAX_ENTITIES = 24;
 
-/** Notes that share a rare entity with one of the best-matching notes. The filter names the kinds of note to link. */
-export async function hop(index: SearchIndex, filter: SearchFilter, ranked: readonly Ranked[]): Promise<Ranked[]> {
-  const seeds = ranked
+/** A rare entity, and all the notes that name it. */
+export interface Link {
+  readonly node: string;
+  readonly notes: readonly MemoryDocument[];
+  readonly rarity: number;
+}
+
+/** The rare entities of the best-matching notes, in one round trip. The filter names the kinds of note to link. */
+export async function linksOf(index: SearchIndex, filter: SearchFilter, ranked: readonly Ranked[]): Promise<Link[]> {
+  const nodes = unique(seedsOf(filter, ranked).flatMap(({ terms }) => terms.filter(isNodeTerm))).slice(0, MAX_ENTITIES);
+  if (nodes.length === 0) return [];
+  const [{ documents }, entities] = await Promise.all([
+    index.byTerms(filter, [], 0),
+    Promise.all(
+      nodes.map(async (node) => ({ node, ...(await index.readByTerms<Payload>(filter, [node], MAX_NOTES_OF_A_LINK)) })),
+    ),
+  ]);
+  const isHub = (notes: number): boolean => notes > MAX_NOTES_OF_A_LINK || (notes > FEW_NOTES && 2 * notes > documents);
+  return entities
+    .filter(({ total }) => total > 1 && !isHub(total))
+    .map(({ node, found, total }) => ({ node, notes: found, rarity: Math.log(1 + documents / total) }));
+}
+
+/** The notes that the links join to one of the best-matching notes: first those with more links, and with rarer ones. */
+export function hop(links: readonly Link[], filter: SearchFilter, ranked: readonly Ranked[]): Ranked[] {
+  if (links.length === 0) return [];
+  const seeds = seedsOf(filter, ranked);
+  const live = links.filter(({ node }) => seeds.some(({ terms }) => terms.includes(node)));
+  const direct = new Set(ranked.filter(({ score }) => score >= HOP_SCORE).map(({ document }) => document.id));
+  const others = live.flatMap(({ notes }) => notes).filter(({ id }) => !direct.has(id));
+  return uniqueBy(others, ({ id }) => id)
+    .map((document) => {
+      const shared = live.filter(({ node }) => document.terms.includes(node));
+      const seed = seeds.find(({ terms }) => shared.some(({ node }) => terms.includes(node)));
+      return { document, via: seed?.id, strength: shared.reduce((sum, { rarity }) => sum + rarity, 0) };
+    })
+    .sort((a, b) => b.strength - a.strength)
+    .slice(0, NOTES_A_HOP)
+    .map(({ document, via }) => ({ document, score: HOP_SCORE, via }));
+}
+
+function seedsOf({ kinds }: SearchFilter, ranked: readonly Ranked[]): MemoryDocument[] {
+  return ranked
     .filter(({ document, score, withdrawnAt = '' }) => {
-      return filter.kinds?.includes(document.kind) && score >= MIN_SEED_SCORE && withdrawnAt <= document.at;
+      return kinds?.includes(document.kind) && score >= MIN_SEED_SCORE && withdrawnAt <= document.at;
     })
     .slice(0, SEEDS)
     .map(({ document }) => document);
-  const nodes = unique(seeds.flatMap(({ terms }) => terms.filter(isNodeTerm)));
-  if (nodes.length === 0) return [];
-
-  const limit = SEEDS * MAX_NOTES_OF_A_LINK;
-  const all = await index.byTerms(filter, nodes, limit);
-  const isHub = (notes: number): boolean =>
-    notes > MAX_NOTES_OF_A_LINK || (notes > FEW_NOTES && 2 * notes > all.documents);
-  const counts = new Map(nodes.map((node, position) => [node, all.frequencies[position] ?? 0]));
-  const links = nodes.filter((node) => (counts.get(node) ?? 0) > 1 && !isHub(counts.get(node) ?? 0));
-  if (links.length === 0) return [];
-  const { ids } = all.frequencies.some(isHub) ? await index.byTerms(filter, links, limit) : all;
-
-  const direct = new Set(ranked.filter(({ score }) => score >= HOP_SCORE).map(({ document }) => document.id));
-  const others = ids.filter((id) => !direct.has(id));
-  const found = others.length > 0 ? await index.get<Payload>(filter, others) : [];
-  return found
-    .sort((a, b) => others.indexOf(a.document.id) - others.indexOf(b.document.id))
-    .flatMap(({ document }) => {
-      const seed = seeds.find(({ terms }) =>
-        links.some((link) => terms.includes(link) && document.terms.includes(link)),
-      );
-      return seed ? { document, score: HOP_SCORE, via: seed.id } : [];
-    })
-    .slice(0, NOTES_A_HOP);
 }

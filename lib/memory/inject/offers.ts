@@ -11,8 +11,8 @@ import { noteAsOf } from './as-of.js';
 import { counterexampleOf } from './counterexample.js';
 import { type NotePayload, type PassagePayload, textOfNote } from './documents.js';
 import type { InjectedItem } from './injection.js';
+import type { ItemFilter } from './item-filter.js';
 import { type Ranked, weightOf } from './rank.js';
-import type { ItemFilter } from './retrieve.js';
 import { canBeWithdrawn } from './withdrawals/of-notes.js';
 import { decisionKeys, hasLost, isOutdated, type KeptAt, withdrawnAt } from './withdrawals/overruled.js';
 

@@ -4,9 +4,9 @@ import { NOTE_KINDS, type Note } from '../notes/note.js';
 import type { NoteFilter, NoteReach } from '../notes/note-store.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import { Attempts } from './attempts.js';
+import { firstMatches } from './direct-matches.js';
 import { offersOf } from './offers.js';
 import { queryOf } from './query.js';
-import { directMatches } from './retrieve.js';
 
 const MIN_DEPTH = 64;
 
@@ -20,7 +20,7 @@ export async function searchNotes(
 ): Promise<Note[]> {
   const filter = { kinds, tags };
   const depth = Math.max(MIN_DEPTH, 2 * limit);
-  const { ranked } = await directMatches(
+  const first = await firstMatches(
     memory,
     new Attempts(memory.logger),
     reach,
@@ -28,6 +28,7 @@ export async function searchNotes(
     filter,
     depth,
   );
+  const { ranked } = await first.complete();
   return (await offersOf(memory.table, reach, filter, ranked))
     .map(({ note }) => note)
     .filter(isDefined)

@@ -54,6 +54,13 @@ export interface TermMatches {
   readonly documents: number;
 }
 
+export interface TermHolders<Payload = Json> {
+  /** The best of the documents with any of the terms. */
+  readonly found: SearchDocument<Payload>[];
+  /** How many there are, also past the limit. */
+  readonly total: number;
+}
+
 export interface FoundDocument<Payload = Json> {
   readonly document: SearchDocument<Payload>;
   /** Its cosine with the probe, to within 0.02. Absent when it has no vector of the probe's model. */
@@ -67,7 +74,7 @@ export const MAX_SEARCH_TERMS = 128;
 
 /**
  * Finds candidates; the core scores them, so that every backend ranks alike. Filters apply before limits.
- * Searches may lag behind writes, so the core checks what it finds against the table.
+ * Each read is one round trip. Searches may lag behind writes, so the core checks what it finds against the table.
  */
 export interface SearchIndex {
   /** A document keeps its vector for as long as its text stays the same. */
@@ -85,8 +92,10 @@ export interface SearchIndex {
   putVectors(vectors: readonly (Pick<SearchDocument, 'id' | 'text'> & Embedding)[]): Promise<void>;
   /** Takes up to `MAX_SEARCH_TERMS` different terms. */
   byTerms(filter: SearchFilter, terms: readonly string[], limit: number): Promise<TermMatches>;
-  /** Ids of the documents with the nearest vectors of the probe's model, nearest first. */
-  byVector(filter: SearchFilter, probe: Embedding, limit: number): Promise<string[]>;
+  /** As `byTerms`, for a caller that needs the documents themselves, and no count of each term. */
+  readByTerms<Payload>(filter: SearchFilter, terms: readonly string[], limit: number): Promise<TermHolders<Payload>>;
+  /** The documents with the nearest vectors of the probe's model, nearest first. */
+  byVector<Payload>(filter: SearchFilter, probe: Embedding, limit: number): Promise<FoundDocument<Payload>[]>;
   /** Those of the documents that exist and pass the filter, in any order. */
   get<Payload>(filter: SearchFilter, ids: readonly string[], probe?: Embedding): Promise<FoundDocument<Payload>[]>;
 }

@@ -8,7 +8,7 @@ import { OverlayIndex } from '../../../lib/memory/govern/undo/sandbox/overlay-in
 import { OverlayTable } from '../../../lib/memory/govern/undo/sandbox/overlay-table.js';
 import { SECOND } from '../../../lib/memory/ports/clock.js';
 import { blobsContract } from '../../contracts/blobs.js';
-import { documentOf, MINE } from '../../contracts/search-index.js';
+import { documentOf, idsOf, MINE } from '../../contracts/search-index.js';
 import { tableContract } from '../../contracts/table.js';
 import { ManualClock } from '../../support/manual-clock.js';
 import { tempDatabase } from '../../support/temp-database.js';
@@ -79,7 +79,8 @@ test('OverlayIndex finds what the index would after the same writes, and leaves 
   };
   const search = async (index) => [
     await index.byTerms(MINE, ['jar', 'lid', 'tin'], 2),
-    await index.byVector(MINE, at(0), 3),
+    await index.readByTerms(MINE, ['jar', 'lid', 'tin'], 2),
+    idsOf(await index.byVector(MINE, at(0), 3)),
   ];
   for (const index of [base, plain])
     await write(index, 1, [
@@ -99,7 +100,11 @@ test('OverlayIndex finds what the index would after the same writes, and leaves 
       ['f', ['tin'], 10, { audience: 'theirs' }],
     ]);
   }
-  expect(await search(overlay)).toEqual([{ ids: ['e', 'd'], frequencies: [2, 2, 2], documents: 4 }, ['c', 'e', 'd']]);
+  expect(await search(overlay)).toEqual([
+    { ids: ['e', 'd'], frequencies: [2, 2, 2], documents: 4 },
+    { found: [expect.objectContaining({ id: 'e' }), expect.objectContaining({ id: 'd' })], total: 3 },
+    ['c', 'e', 'd'],
+  ]);
   expect(await search(plain)).toEqual(await search(overlay));
   expect(await search(base)).toEqual(untouched);
 });

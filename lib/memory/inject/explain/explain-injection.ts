@@ -2,10 +2,10 @@ import type { Asker } from '../../govern/rollout/arms.js';
 import type { Memory } from '../../memory.js';
 import { itemIdOf } from '../documents.js';
 import type { InjectionExplanation } from '../injection.js';
+import type { ItemFilter } from '../item-filter.js';
 import type { Match } from '../match.js';
 import type { Query } from '../query.js';
 import { bytesOfLine } from '../render.js';
-import type { ItemFilter } from '../retrieve.js';
 import { leftOutOf, type Selection } from './left-out.js';
 import { lessonReason, Reasons, standingReasons } from './reasons.js';
 

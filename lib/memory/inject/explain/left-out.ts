@@ -5,10 +5,10 @@ import { stageOffers } from '../../govern/rollout/stage-offers.js';
 import type { Table } from '../../ports/table.js';
 import { itemIdOf, type MemoryDocument } from '../documents.js';
 import { type InjectedItem, type LeftOutItem, MAX_LEFT_OUT } from '../injection.js';
+import type { ItemFilter } from '../item-filter.js';
 import { type Offer, offersOf } from '../offers.js';
 import type { Ranked } from '../rank.js';
 import { bytesOfLine } from '../render.js';
-import type { ItemFilter } from '../retrieve.js';
 import { fairShare } from './fair-share.js';
 
 /** Of each cause, so many are checked against the table: enough to fill the list after some have dropped out. */

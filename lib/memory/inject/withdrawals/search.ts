@@ -1,4 +1,4 @@
-import { chunks, maxBy, unique } from '../../collections.js';
+import { chunks, maxBy, unique, uniqueBy } from '../../collections.js';
 import { MAX_SEARCH_TERMS, type SearchFilter, type SearchIndex } from '../../ports/search-index.js';
 import { hashKey } from '../../scope.js';
 import type { MemoryDocument, Payload } from '../documents.js';
@@ -24,39 +24,46 @@ export async function fewChanges(
   index: SearchIndex,
   within: SearchFilter['within'],
 ): Promise<MemoryDocument[] | 'too many'> {
-  const { ids, frequencies } = await index.byTerms({ within, kinds: ['passage'] }, [CHANGE_TERM], CHANGES_A_SEARCH);
-  return (frequencies[0] ?? 0) > CHANGES_A_SEARCH ? 'too many' : read(index, within, ids);
+  const filter = { within, kinds: ['passage'] };
+  const { found, total } = await index.readByTerms<Payload>(filter, [CHANGE_TERM], CHANGES_A_SEARCH);
+  return total > CHANGES_A_SEARCH ? 'too many' : found;
 }
 
 /** The changes that name something in these documents. When not all terms can be asked, the first documents' are. */
-export async function changesAbout(
+export function changesAbout(
   index: SearchIndex,
   within: SearchFilter['within'],
   documents: readonly Pick<MemoryDocument, 'terms'>[],
 ): Promise<MemoryDocument[]> {
   const keys = unique(documents.flatMap(({ terms }) => terms)).flatMap((term) => {
     if (term.startsWith(CHANGE_TERM)) return term === CHANGE_TERM ? [] : term;
-    return term.includes(':') ? [] : CHANGE_TERM + term;
+    return isWord(term) ? CHANGE_TERM + term : [];
   });
-  const searches = chunks(unique(keys), MAX_SEARCH_TERMS).slice(0, MAX_SEARCHES);
-  const found = await Promise.all(
-    searches.map((terms) => index.byTerms({ within, kinds: ['passage'] }, terms, CHANGES_A_SEARCH)),
-  );
-  return read(index, within, unique(found.flatMap(({ ids }) => ids)));
+  return holdersOf(index, { within, kinds: ['passage'] }, keys);
 }
 
-/** The facts and preferences that name these things. */
-export async function notesNaming(
+/** The facts and preferences that have any of the words among these terms. */
+export function notesNaming(
   index: SearchIndex,
   within: SearchFilter['within'],
-  things: readonly string[],
+  terms: readonly string[],
 ): Promise<MemoryDocument[]> {
-  const filter = { within, kinds: ['fact', 'preference'] };
-  const { ids } = await index.byTerms(filter, unique(things).slice(0, MAX_SEARCH_TERMS), CHANGES_A_SEARCH);
-  return ids.length > 0 ? (await index.get<Payload>(filter, ids)).map(({ document }) => document) : [];
+  return holdersOf(index, { within, kinds: ['fact', 'preference'] }, terms.filter(isWord));
 }
 
-async function read(index: SearchIndex, within: SearchFilter['within'], ids: string[]): Promise<MemoryDocument[]> {
-  if (ids.length === 0) return [];
-  return (await index.get<Payload>({ within, kinds: ['passage'] }, ids)).map(({ document }) => document);
+function isWord(term: string): boolean {
+  return !term.includes(':');
+}
+
+async function holdersOf(
+  index: SearchIndex,
+  filter: SearchFilter,
+  terms: readonly string[],
+): Promise<MemoryDocument[]> {
+  const searches = chunks(unique(terms), MAX_SEARCH_TERMS).slice(0, MAX_SEARCHES);
+  const answers = await Promise.all(searches.map((some) => index.readByTerms<Payload>(filter, some, CHANGES_A_SEARCH)));
+  return uniqueBy(
+    answers.flatMap(({ found }) => found),
+    ({ id }) => id,
+  );
 }

@@ -8,6 +8,7 @@ import {
   type SearchDocument,
   type SearchFilter,
   type SearchIndex,
+  type TermHolders,
   type TermMatches,
 } from '../../../ports/search-index.js';
 
@@ -70,7 +71,8 @@ export class OverlayIndex implements SearchIndex {
     const documents = real.documents - hidden.length + own.length;
     const frequencies = terms.map((term, n) => (real.frequencies[n] ?? 0) - having(term, hidden) + having(term, own));
     const rarity = frequencies.map((frequency) => Math.log(1 + documents / Math.max(1, frequency)));
-    const scored = (await this.candidates(filter, own, real.ids)).map(({ document }) => ({
+    const candidates = [...latestFirst(own), ...real.ids.filter((id) => !this.shadows.has(id))];
+    const scored = (await this.get(filter, candidates)).map(({ document }) => ({
       id: document.id,
       score: terms.reduce((sum, term, n) => sum + (document.terms.includes(term) ? (rarity[n] ?? 0) : 0), 0),
     }));
@@ -84,14 +86,35 @@ export class OverlayIndex implements SearchIndex {
     };
   }
 
-  async byVector(filter: SearchFilter, probe: Embedding, limit: number): Promise<string[]> {
+  async readByTerms<Payload>(
+    filter: SearchFilter,
+    terms: readonly string[],
+    limit: number,
+  ): Promise<TermHolders<Payload>> {
     const { own, hidden } = this.within(filter);
-    const real = await this.base.byVector(filter, probe, limit + Math.min(hidden.length, MAX_READ_AHEAD));
+    if (own.length + hidden.length === 0) return this.base.readByTerms(filter, terms, limit);
+    const [{ ids }, { total }] = await Promise.all([
+      this.byTerms(filter, terms, limit),
+      this.base.readByTerms(filter, terms, 0),
+    ]);
+    const holders = (documents: readonly SearchDocument[]): number =>
+      documents.filter((document) => terms.some((term) => document.terms.includes(term))).length;
+    const found = (await this.get<Payload>(filter, ids)).map(({ document }) => document);
+    return {
+      found: found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)),
+      total: total - holders(hidden) + holders(own),
+    };
+  }
+
+  async byVector<Payload>(filter: SearchFilter, probe: Embedding, limit: number): Promise<FoundDocument<Payload>[]> {
+    const { own, hidden } = this.within(filter);
+    const real = await this.base.byVector<Payload>(filter, probe, limit + Math.min(hidden.length, MAX_READ_AHEAD));
     if (own.length + hidden.length === 0) return real;
-    const scored = (await this.candidates(filter, own, real, probe)).flatMap(({ document: { id }, similarity }) =>
-      similarity === undefined ? [] : { id, score: similarity },
-    );
-    return best(scored, limit);
+    const written = await this.get<Payload>(filter, latestFirst(own), probe);
+    return [...written, ...real.filter(({ document }) => !this.shadows.has(document.id))]
+      .filter(({ similarity }) => similarity !== undefined)
+      .sort((a, b) => (b.similarity ?? 0) - (a.similarity ?? 0))
+      .slice(0, limit);
   }
 
   async get<Payload>(
@@ -130,20 +153,11 @@ export class OverlayIndex implements SearchIndex {
     }
     return { own, hidden };
   }
+}
 
-  /** The latest written come first, as among equals in a real index. */
-  private candidates(
-    filter: SearchFilter,
-    own: readonly SearchDocument[],
-    real: readonly string[],
-    probe?: Embedding,
-  ): Promise<FoundDocument[]> {
-    return this.get(
-      filter,
-      [...own.map(({ id }) => id).reverse(), ...real.filter((id) => !this.shadows.has(id))],
-      probe,
-    );
-  }
+/** The latest written come first, as among equals in a real index. */
+function latestFirst(written: readonly SearchDocument[]): string[] {
+  return written.map(({ id }) => id).reverse();
 }
 
 function best(scored: readonly { id: string; score: number }[], limit: number): string[] {
