@@ -1,3 +1,4 @@
+import { gridLine, label, picture, rectangle } from '../svg.js';
 import type { ArmName } from './arms/arm.js';
 import type { ArmFigures, Figures, Score } from './figures.js';
 import { QUARTERS } from './questions.js';
@@ -32,10 +33,7 @@ const MEASURES: readonly Measure[] = [
 export function plotOf(setup: Setup, arms: readonly ArmFigures[]): string {
   const width = PANEL.columns * PANEL.across;
   const height = PANEL.top + Math.ceil(MEASURES.length / PANEL.columns) * PANEL.down - 30;
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="13">`,
-    '<title>Accuracy and costs of each arm, by quarter</title>',
-    rectangle(0, 0, width, height, 'white'),
+  return picture(width, height, 'Accuracy and costs of each arm, by quarter', [
     label(PANEL.left, 28, `${setup.questions} questions, answered by ${setup.model}`, 'font-size="17"'),
     ...arms.flatMap(({ arm, total }, index) => [
       rectangle(PANEL.left + index * 220, 44, 14, 14, COLOURS[arm]),
@@ -46,8 +44,7 @@ export function plotOf(setup: Setup, arms: readonly ArmFigures[]): string {
       const y = PANEL.top + Math.floor(index / PANEL.columns) * PANEL.down;
       return [`<g transform="translate(${x} ${y})">`, ...panel(measure, arms), '</g>'];
     }),
-    '</svg>\n',
-  ].join('\n');
+  ]);
 }
 
 function panel(measure: Measure, arms: readonly ArmFigures[]): string[] {
@@ -57,7 +54,7 @@ function panel(measure: Measure, arms: readonly ArmFigures[]): string[] {
   const grid = Array.from({ length: GRID_STEPS + 1 }, (_, step) => {
     const y = PANEL.height * (1 - step / GRID_STEPS);
     const value = ((top * step) / GRID_STEPS).toLocaleString('en');
-    return rectangle(0, y, PANEL.width, 1, '#dddddd') + label(-6, y + 4, value, 'text-anchor="end"');
+    return gridLine(y, PANEL.width, value);
   });
   const quarterNames = Array.from({ length: QUARTERS }, (_, index) =>
     label((index + 0.5) * quarterWidth, PANEL.height + 20, `quarter ${index + 1}`, 'text-anchor="middle"'),
@@ -84,12 +81,4 @@ function roundTop(values: readonly number[]): number {
   const step = Math.max(1, Math.max(...values) / GRID_STEPS);
   const magnitude = 10 ** Math.floor(Math.log10(step));
   return GRID_STEPS * Math.ceil(step / magnitude) * magnitude;
-}
-
-function rectangle(x: number, y: number, width: number, height: number, fill: string): string {
-  return `<rect x="${x.toFixed(1)}" y="${y.toFixed(1)}" width="${width.toFixed(1)}" height="${height.toFixed(1)}" fill="${fill}"/>`;
-}
-
-function label(x: number, y: number, text: string, attributes = ''): string {
-  return `<text x="${x}" y="${y}" ${attributes}>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text>`;
 }
