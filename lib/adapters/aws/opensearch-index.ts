@@ -1,7 +1,7 @@
 // The requests that it sends, for IAM. None leaves the index, and no body names another.
 //
 //   Reading (es:ESHttpGet, es:ESHttpPost)
-//     POST   INDEX/_msearch   byTerms, byVector, get, lackingVectors
+//     POST   INDEX/_msearch   byTerms, readByTerms, byVector, get, lackingVectors
 //     POST   INDEX/_mget      lackingVectors
 //     GET    INDEX/_mapping   checkIndex, filling, and to explain a refused vector search
 //   Writing (also es:ESHttpPut, es:ESHttpDelete)
@@ -21,6 +21,7 @@ import type {
   SearchDocument,
   SearchFilter,
   SearchIndex,
+  TermHolders,
   TermMatches,
 } from '../../memory/ports/search-index.js';
 import { VectorBacklog } from './opensearch-backlog.js';
@@ -29,16 +30,10 @@ import { putUpdate, removeUpdate, type Update, vectorUpdate } from './opensearch
 import { IndexEndpoint } from './opensearch-endpoint.js';
 import { IndexMismatch, OpenSearchError } from './opensearch-errors.js';
 import { purgeDocuments } from './opensearch-purge.js';
-import {
-  countDocuments,
-  countTerms,
-  rankByTerms,
-  rankByVector,
-  readDocuments,
-  similarityOf,
-} from './opensearch-queries.js';
+import { cosineOf, rankByVector, readDocuments, similarityOf } from './opensearch-queries.js';
 import { type Filling, IndexSchema } from './opensearch-schema.js';
 import { type Hit, Searcher } from './opensearch-searcher.js';
+import { searchTerms } from './opensearch-terms.js';
 
 export { createOpenSearchClient } from './opensearch-client.js';
 export { IndexMismatch, OpenSearchError };
@@ -121,25 +116,23 @@ export class OpenSearchIndex implements SearchIndex {
   }
 
   async byTerms(filter: SearchFilter, terms: readonly string[], limit: number): Promise<TermMatches> {
-    const [all, counted] = await Promise.all([
-      this.searcher.search(countDocuments(filter)),
-      terms.length > 0 ? this.searcher.search(countTerms(filter, terms)) : undefined,
-    ]);
-    const frequencies = terms.map((_, position) => counted?.aggregations?.terms.buckets[position]?.doc_count ?? 0);
-    // A refresh may fall between the two counts.
-    const documents = Math.max(all.hits.total?.value ?? 0, ...frequencies);
-    const rarities = new Map<string, number>();
-    for (const [position, term] of terms.entries()) {
-      const frequency = frequencies[position];
-      if (frequency) rarities.set(term, Math.log(1 + documents / frequency));
-    }
-    const hits = rarities.size > 0 ? await this.hitsOf(rankByTerms(filter, rarities, limit)) : [];
+    const { hits, frequencies, documents } = await searchTerms(this.searcher, filter, terms, limit, 'ids');
     return { ids: hits.map((hit) => hit._id), frequencies, documents };
   }
 
-  async byVector(filter: SearchFilter, probe: Embedding, limit: number): Promise<string[]> {
+  async readByTerms<Payload>(
+    filter: SearchFilter,
+    terms: readonly string[],
+    limit: number,
+  ): Promise<TermHolders<Payload>> {
+    const { hits, holders } = await searchTerms(this.searcher, filter, terms, limit, 'documents');
+    return { found: hits.map(documentOf<Payload>), total: holders };
+  }
+
+  async byVector<Payload>(filter: SearchFilter, probe: Embedding, limit: number): Promise<FoundDocument<Payload>[]> {
     if (limit < 1) return [];
-    return (await this.hitsOf(rankByVector(filter, probe, limit), probe)).map((hit) => hit._id);
+    const hits = await this.hitsOf(rankByVector(filter, probe, limit), probe);
+    return hits.map((hit) => ({ document: documentOf(hit), similarity: cosineOf(hit._score) }));
   }
 
   async get<Payload>(
@@ -150,7 +143,7 @@ export class OpenSearchIndex implements SearchIndex {
     if (ids.length === 0) return [];
     try {
       const hits = await this.hitsOf(readDocuments(filter, ids, probe), probe);
-      return hits.map((hit) => ({ document: JSON.parse(hit._source.json), similarity: similarityOf(hit._score) }));
+      return hits.map((hit) => ({ document: documentOf(hit), similarity: similarityOf(hit._score) }));
     } catch (error) {
       // No stored vector is then of the probe's model. `byVector` reports the mismatch.
       if (error instanceof IndexMismatch) return this.get(filter, ids);
@@ -177,4 +170,8 @@ export class OpenSearchIndex implements SearchIndex {
       throw error;
     }
   }
+}
+
+function documentOf<Payload>(hit: Hit): SearchDocument<Payload> {
+  return JSON.parse(hit._source.json);
 }

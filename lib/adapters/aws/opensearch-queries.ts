@@ -6,28 +6,42 @@ import { keyword, numbersOf } from './opensearch-documents.js';
 /** How many neighbours the graph search keeps in view. More come closer to the exact search of one machine. */
 const MIN_EF_SEARCH = 256;
 
+export interface Lists {
+  readonly size: number;
+  readonly sizeEach: number;
+  readonly withDocuments: boolean;
+}
+
 export function countDocuments(filter: SearchFilter): object {
   return { size: 0, track_total_hits: true, query: allOf(clausesOf(filter)) };
 }
 
-/** OpenSearch's own frequencies count every tenant's documents, so they are not used. */
-export function countTerms(filter: SearchFilter, terms: readonly string[]): object {
+/**
+ * Counts each term's holders, and lists those with the most terms: `size` of all, and `sizeEach` of each term's.
+ * A hit names the terms that it has by their positions. OpenSearch's own frequencies count every tenant's documents,
+ * so they are not used.
+ */
+export function holdersOf(filter: SearchFilter, terms: readonly string[], lists: Lists): object {
+  const should = terms.map((term, n) => ({ constant_score: { filter: has('terms', term), _name: `${n}` } }));
+  const list = { sort: [{ _score: 'desc' }, { arrival: 'desc' }], _source: lists.withDocuments && ['json'] };
+  const ofEach = lists.sizeEach > 0 ? { best: { top_hits: { ...list, size: lists.sizeEach } } } : undefined;
   return {
-    size: 0,
-    query: allOf([...clausesOf(filter), anyOf('terms', terms)]),
-    aggs: { terms: { filters: { filters: terms.map((term) => has('terms', term)) } } },
+    ...list,
+    size: lists.size,
+    track_total_hits: true,
+    query: { bool: { filter: clausesOf(filter), should, minimum_should_match: 1 } },
+    aggs: { terms: { filters: { filters: terms.map((term) => has('terms', term)) }, aggs: ofEach } },
   };
 }
 
-/** A document scores the sum of its terms' weights. */
-export function rankByTerms(filter: SearchFilter, weights: ReadonlyMap<string, number>, size: number): object {
-  const should = [...weights].map(([term, boost]) => ({ constant_score: { filter: has('terms', term), boost } }));
-  const query = { bool: { filter: clausesOf(filter), should, minimum_should_match: 1 } };
-  return { ...idsOnly(size), query, sort: [{ _score: 'desc' }, { arrival: 'desc' }] };
+/** `cosineOf` reads each hit's score. */
+export function rankByVector(filter: SearchFilter, probe: Embedding, size: number): object {
+  return { size, track_total_hits: false, _source: ['json'], query: nearest(clausesOf(filter), probe, size) };
 }
 
-export function rankByVector(filter: SearchFilter, probe: Embedding, size: number): object {
-  return { ...idsOnly(size), query: nearest(clausesOf(filter), probe, size) };
+/** The score is (1 + cosine) / 2. */
+export function cosineOf(score: number): number {
+  return 2 * score - 1;
 }
 
 /** With a probe, `similarityOf` reads each hit's score. */
@@ -42,12 +56,14 @@ export function readDocuments(filter: SearchFilter, ids: readonly string[], prob
 
 /** The score is 1 for having a vector of the probe's model, plus (1 + cosine) / 2. */
 export function similarityOf(score: number): number | undefined {
-  return score >= 1 ? 2 * (score - 1) - 1 : undefined;
+  return score >= 1 ? cosineOf(score - 1) : undefined;
 }
 
 export function lackingVector(model: string, size: number, after?: readonly unknown[]): object {
   return {
-    ...idsOnly(size),
+    size,
+    track_total_hits: false,
+    _source: false,
     query: { bool: { filter: { exists: { field: 'at' } }, must_not: has('model', model) } },
     sort: [{ at: 'desc' }, { arrival: 'desc' }],
     search_after: after,
@@ -67,10 +83,6 @@ function clausesOf({ within, kinds, tags = [] }: SearchFilter): object[] {
     ...(kinds ? [anyOf('kind', kinds)] : []),
     ...tags.map((tag) => has('tags', tag)),
   ];
-}
-
-function idsOnly(size: number): object {
-  return { size, track_total_hits: false, _source: false };
 }
 
 function allOf(filter: readonly object[]): object {

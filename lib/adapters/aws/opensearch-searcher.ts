@@ -6,11 +6,17 @@ export interface Hit {
   readonly _score: number;
   readonly _source: { readonly json: string };
   readonly sort: readonly unknown[];
+  readonly matched_queries?: readonly string[];
+}
+
+interface TermBucket {
+  readonly doc_count: number;
+  readonly best?: Pick<SearchResult, 'hits'>;
 }
 
 export interface SearchResult {
   readonly hits: { readonly total?: { readonly value: number }; readonly hits: readonly Hit[] };
-  readonly aggregations?: { readonly terms: { readonly buckets: readonly { readonly doc_count: number }[] } };
+  readonly aggregations?: { readonly terms: { readonly buckets: readonly TermBucket[] } };
 }
 
 interface Response extends SearchResult {

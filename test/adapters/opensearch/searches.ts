@@ -6,7 +6,7 @@ import { createTitanEmbedder } from '../../../lib/adapters/models/titan-embedder
 import type { Ports } from '../../../lib/memory/ports/index.js';
 import type { SearchFilter } from '../../../lib/memory/ports/search-index.js';
 import { cosine } from '../../contracts/embedder.js';
-import { documentOf, MINE } from '../../contracts/search-index.js';
+import { documentOf, idsOf, MINE } from '../../contracts/search-index.js';
 import { startBedrock, TITAN_MODEL } from '../../services/bedrock.js';
 import { tempDatabase } from '../../support/temp-database.js';
 import { testSomni } from '../../support/test-somni.js';
@@ -31,6 +31,31 @@ export function searchTests(url: string): void {
     }
   });
 
+  it('sends the reads of one turn as one request, and needs no second', async () => {
+    const { index, routes, settle } = await openIndex(url);
+    const common = Array.from({ length: 300 }, (_, n) => documentOf(`d${n}`, { terms: ['red', 'green'] }));
+    const rare = documentOf('rare', { terms: ['mauve'] });
+    await index.put([rare, ...common]);
+    await index.putVectors([{ id: 'rare', text: rare.text, ...axis(0) }]);
+    await settle();
+    const before = routes().length;
+    const terms = ['red', 'green', 'mauve'];
+    const answers = await Promise.all([
+      index.byTerms(MINE, terms, 2),
+      index.readByTerms(MINE, terms, 1),
+      index.byVector(MINE, axis(0), 1),
+      index.get(MINE, ['rare']),
+    ]);
+    expect(routes().slice(before)).toEqual(['POST INDEX/_msearch']);
+    // One rare term outweighs the two common ones of 300 later documents.
+    expect(answers).toEqual([
+      { ids: ['rare', 'd299'], frequencies: [300, 300, 1], documents: 301 },
+      { found: [rare], total: 301 },
+      [{ document: rare, similarity: 1 }],
+      [{ document: rare }],
+    ]);
+  });
+
   it("finds the nearest among more vectors than it searches exactly, and gives any document's cosine", async () => {
     const { index, settle } = await openIndex(url, 32);
     const numbers = fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: 32, maxLength: 32 });
@@ -44,7 +69,7 @@ export function searchTests(url: string): void {
     const probe = axis(0, 32);
     const cosines = new Map(vectors.map(({ id, vector }) => [id, cosine(vector, probe.vector)]));
     const exact = [...cosines].sort((a, b) => b[1] - a[1]).map(([id]) => id);
-    const found = await index.byVector(MINE, probe, 64);
+    const found = idsOf(await index.byVector(MINE, probe, 64));
     expect(exact.slice(0, 64).filter((id) => found.includes(id)).length).toBeGreaterThanOrEqual(61);
     const farthest = await index.get(MINE, exact.slice(-900), probe);
     expect(farthest).toHaveLength(900);
@@ -86,7 +111,7 @@ export function searchTests(url: string): void {
     await settle();
     await index.lackingVectors('model', 5);
     await index.byTerms(MINE, ['word'], 5);
-    await index.get(MINE, await index.byVector(MINE, axis(0), 5), axis(0));
+    await index.get(MINE, idsOf(await index.byVector(MINE, axis(0), 5)), axis(0));
     await index.checkIndex();
     expect(await index.filling()).toEqual({ done: true });
     const reading = routes().slice(writing.length);
