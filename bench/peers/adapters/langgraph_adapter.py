@@ -15,7 +15,9 @@ class LangGraphStore:
         self.store = store
 
     def add(self, scope: str, items: list[Item]) -> None:
-        self.store.batch([PutOp((scope,), uuid4().hex, {"text": item.text}) for item in items])
+        # InMemoryStore refuses a batch that holds a text twice.
+        texts = dict.fromkeys(item.text for item in items)
+        self.store.batch([PutOp((scope,), uuid4().hex, {"text": text}) for text in texts])
 
     def settle(self) -> None:
         vacuum()

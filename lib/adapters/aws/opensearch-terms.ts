@@ -6,7 +6,7 @@ import type { Hit, Searcher } from './opensearch-searcher.js';
 /** OpenSearch's default for `index.max_inner_result_window`. */
 const MAX_HITS_A_TERM = 100;
 /** The terms' own lists together hold about so many times the limit. A document is ten times the size of an id. */
-const OVERFETCH = { ids: 8, documents: 1 } as const;
+const OVERFETCH = { ids: 8, documents: 3 } as const;
 
 export interface TermHits {
   /** First those with more of the terms, and with rarer ones; of equals the last to arrive. */

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { OpenSearchIndex } from '../../../lib/adapters/aws/opensearch-index.js';
 import type { SearchIndex } from '../../../lib/memory/ports/search-index.js';
-import { documentOf, MINE } from '../../contracts/search-index.js';
+import { documentOf, idsOf, MINE } from '../../contracts/search-index.js';
 import { axis, type Meddler, openIndex } from './fixture.js';
 
 const withTerm = async (index: SearchIndex, term = 'word'): Promise<string[]> =>
@@ -189,7 +189,7 @@ function schemaTests(url: string): void {
     await index.put([documentOf('b')]);
     await index.putVectors([vectorFor('b', probe)]);
     await settle();
-    expect([await withTerm(index), await index.byVector(MINE, probe, 5)]).toEqual([['b'], ['b']]);
+    expect([await withTerm(index), idsOf(await index.byVector(MINE, probe, 5))]).toEqual([['b'], ['b']]);
   });
 
   it('does not write to an index that it did not create', async () => {
