@@ -1,16 +1,15 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { except } from 'hono/combine';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { CAPTURE_LIMITS } from '../memory/capture/log.js';
 import { SomniError } from '../memory/errors.js';
 import { actingAs } from '../memory/govern/access.js';
 import { invalidInput } from '../memory/validation.js';
 import { VERSION } from '../version.js';
 import type { Api, ApiEnv, ApiOptions } from './api.js';
 import { createIdentify } from './identify.js';
+import { limitBody } from './limit-body.js';
 import { observe } from './observe.js';
 import { otlpFailures } from './otlp/failures.js';
 import { privateAnswers } from './private-answers.js';
@@ -95,7 +94,7 @@ export function createApi(options: ApiOptions): Api {
       context.set('caller', actingAs(caller, context.req.header('somni-role')));
       await next();
     });
-    api.use(path, bodyLimit({ maxSize: CAPTURE_LIMITS.requestBytes, onError: refuseLargeBody }));
+    api.use(path, limitBody);
   }
   api.use('/v1/*', except('/v1/logs', shallowJson));
   for (const addRoutes of ROUTES) addRoutes(api, options);
@@ -110,12 +109,6 @@ function missingRoute(api: Api, context: Context): Error {
   if (!allowed) return new SomniError('not_found', 'There is no such route. /openapi.json lists them.');
   context.header('allow', allowed);
   return new HTTPException(405, { message: `This route takes ${allowed}.` });
-}
-
-function refuseLargeBody(context: Context): never {
-  // The rest of the body is never read, so a client that used this connection again would lose its next request.
-  context.header('connection', 'close');
-  throw new SomniError('too_large', 'A request may hold at most 5 MB. Split it, and give each part its `offset`.');
 }
 
 function addPublicRoutes(api: Api): void {

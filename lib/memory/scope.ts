@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 
 export const DEFAULT_SPACE = 'default';
@@ -30,7 +30,7 @@ export interface SessionRef extends Scope {
 
 /** Ids reach storage only as hashes: of one length, with nothing to escape, and showing no one's name. */
 export function hashKey(...parts: readonly (string | undefined)[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+  return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
 
 export function spaceKey({ tenant, space }: SpaceRef): string {

@@ -7,6 +7,8 @@ import { type Table, WriteConflict } from '../memory/ports/table.js';
 import { retryOnConflict } from '../memory/storage/retry.js';
 
 const SOON_MS = 50;
+/** Each offered note has a counter, so an injection's counts cost many times its record, and gain most by waiting. */
+const COUNT_EVERY_MS = 2000;
 const AFTER_FAULT_MS = 5000;
 
 export interface UseSaver {
@@ -24,7 +26,6 @@ export interface UseSaver {
 export function createUseSaver({ uses, clock, logger }: Memory, dataFolder: string): UseSaver {
   let database: Database | undefined;
   let table: Table | undefined;
-  let timer: NodeJS.Timeout | undefined;
   let closed = false;
 
   const impatientTable = (): Table => {
@@ -34,19 +35,24 @@ export function createUseSaver({ uses, clock, logger }: Memory, dataFolder: stri
     return table;
   };
   const report = (error: unknown): void => logger.warn('Records of use were not saved.', { cause: loggable(error) });
-  const saveIn = (ms: number): void => {
-    if (!closed) timer ??= setTimeout(saveUnlessBusy, ms).unref();
+  const later = (save: (table: Table) => Promise<void>): ((ms: number) => void) => {
+    let timer: NodeJS.Timeout | undefined;
+    const saveIn = (ms: number): void => {
+      timer ??= setTimeout(saveUnlessBusy, ms).unref();
+    };
+    const saveUnlessBusy = async (): Promise<void> => {
+      timer = undefined;
+      try {
+        if (!closed) await save(impatientTable());
+      } catch (error) {
+        if (!isContention(error)) report(error);
+        saveIn(isContention(error) ? SOON_MS : AFTER_FAULT_MS);
+      }
+    };
+    return saveIn;
   };
-  const saveUnlessBusy = async (): Promise<void> => {
-    timer = undefined;
-    try {
-      await uses.saveRecords(impatientTable());
-      await uses.saveCounts(impatientTable());
-    } catch (error) {
-      if (!isContention(error)) report(error);
-      saveIn(isContention(error) ? SOON_MS : AFTER_FAULT_MS);
-    }
-  };
+  const saveRecordsIn = later((impatient) => uses.saveRecords(impatient));
+  const saveCountsIn = later((impatient) => uses.saveCounts(impatient));
   const now = (): Promise<void> =>
     uses
       .saveRecords()
@@ -54,11 +60,13 @@ export function createUseSaver({ uses, clock, logger }: Memory, dataFolder: stri
       .catch(report);
 
   return {
-    soon: () => saveIn(SOON_MS),
+    soon: () => {
+      saveRecordsIn(SOON_MS);
+      saveCountsIn(COUNT_EVERY_MS);
+    },
     now,
     close: async () => {
       closed = true;
-      clearTimeout(timer);
       await now();
       database?.close();
     },

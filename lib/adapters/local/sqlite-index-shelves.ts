@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { SearchDocument, SearchFilter } from '../../memory/ports/search-index.js';
 import type { Database } from './database.js';
 
@@ -30,6 +31,7 @@ const ENTER = `
     ), ?1, ?2, ?3, 1
   ) ON CONFLICT DO UPDATE SET size = size + 1`;
 const FIND = 'SELECT shelf, rack FROM search_shelves WHERE audience = ? AND space = ? AND kind = ?';
+const CACHED_SHELVES = 20_000;
 
 /** One shelf of a rack, or all of them. */
 export interface Place {
@@ -49,18 +51,30 @@ interface Counted {
  * only those that its filter names.
  */
 export class Shelves {
+  /** A task's searches all ask for the same shelves. */
+  private readonly cache = new LRUCache<string, Counted[]>({
+    maxSize: CACHED_SHELVES,
+    sizeCalculation: ({ length }) => length + 1,
+  });
+
   constructor(private readonly database: Database) {
     database.exec(SHELVES_SCHEMA);
   }
 
   /** Counts a document in, and returns its shelf. */
   enter({ audience, space, kind }: SearchDocument): Shelf {
+    this.forgetAll();
     this.database.run(ENTER, audience, space, kind);
     return this.database.get(FIND, audience, space, kind) as Shelf;
   }
 
   leave(shelf: number): void {
+    this.forgetAll();
     this.database.run('UPDATE search_shelves SET size = size - 1 WHERE shelf = ?', shelf);
+  }
+
+  forgetAll(): void {
+    this.cache.clear();
   }
 
   /** The fewest places that hold what the filter names: a space can have thousands of shelves, but has few racks. */
@@ -76,7 +90,9 @@ export class Shelves {
   }
 
   private select<Found>(sql: string, key: string, kinds: SearchFilter['kinds']): (Found & Counted)[] {
-    const all: (Found & Counted)[] = JSON.parse(this.database.get<{ json: string }>(sql, key)?.json ?? '[]');
-    return all.filter(({ kind }) => kinds?.includes(kind) ?? true);
+    const all: Counted[] =
+      this.cache.get(sql + key) ?? JSON.parse(this.database.get<{ json: string }>(sql, key)?.json ?? '[]');
+    this.cache.set(sql + key, all);
+    return all.filter(({ kind }) => kinds?.includes(kind) ?? true) as (Found & Counted)[];
   }
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { SearchDocument } from '../../memory/ports/search-index.js';
 import type { Database } from './database.js';
 import type { Place, Shelf } from './sqlite-index-shelves.js';
@@ -20,6 +21,7 @@ const STALE_PAGE_KEY = `
   WHERE NOT EXISTS (SELECT 1 FROM temp.search_tokens WHERE term >= start AND term <= start || char(127)) LIMIT 1`;
 /** FTS5 cuts a token at 32,768 bytes, which would take its shelf off. */
 const MAX_WORD_LENGTH = 32_000;
+const CACHED_ROWS = 1_000_000;
 
 export type Worded = Pick<SearchDocument, 'terms' | 'tags'>;
 
@@ -28,8 +30,11 @@ export type Worded = Pick<SearchDocument, 'terms' | 'tags'>;
  * lists, and a search of a whole space finds each word's lists side by side, by their prefix.
  */
 export class WordLists {
-  /** A task's searches start together and repeat its words. They share what is read, until the next microtask or write. */
-  private readonly justRead = new Map<string, number[]>();
+  /** A task's searches repeat its words, and the longest lists are those of words that many tasks have. */
+  private readonly cache = new LRUCache<string, number[]>({
+    maxSize: CACHED_ROWS,
+    sizeCalculation: (rows, tokens) => rows.length + tokens.length,
+  });
 
   constructor(private readonly database: Database) {
     const exists = (): unknown => database.get("SELECT 1 FROM sqlite_schema WHERE name = 'search_words'");
@@ -37,13 +42,17 @@ export class WordLists {
   }
 
   add(row: number, shelf: Shelf, document: Worded): void {
-    this.justRead.clear();
+    this.forgetAll();
     this.database.run('INSERT INTO search_words (rowid, tokens) VALUES (?, ?)', row, tokensOf(shelf, document));
   }
 
   delete(row: number): void {
-    this.justRead.clear();
+    this.forgetAll();
     this.database.run('DELETE FROM search_words WHERE rowid = ?', row);
+  }
+
+  forgetAll(): void {
+    this.cache.clear();
   }
 
   /** Secure-delete leaves the start of a token that once began a page. Only a rebuild drops it, so it is looked for first. */
@@ -69,14 +78,13 @@ export class WordLists {
 
   private rowsWith(places: readonly Place[], words: readonly string[]): number[][] {
     const asked = words.map((word) => JSON.stringify(places.map((place) => tokenOf(place, word))));
-    const unread = asked.filter((tokens) => !this.justRead.has(tokens));
-    if (unread.length > 0) {
-      const answer = this.database.get<{ rows: string }>(ROWS_OF_EACH, `[${unread.join()}]`);
-      const lists: number[][] = JSON.parse(answer?.rows ?? '[]');
-      for (const [n, tokens] of unread.entries()) this.justRead.set(tokens, lists[n] ?? []);
-      queueMicrotask(() => this.justRead.clear());
-    }
-    return asked.map((tokens) => this.justRead.get(tokens) ?? []);
+    const cached = asked.map((tokens) => this.cache.get(tokens));
+    const unread = asked.filter((_, position) => !cached[position]);
+    if (unread.length === 0) return cached as number[][];
+    const answer = this.database.get<{ rows: string }>(ROWS_OF_EACH, `[${unread.join()}]`);
+    const lists: number[][] = JSON.parse(answer?.rows ?? '[]');
+    for (const [position, tokens] of unread.entries()) this.cache.set(tokens, lists[position]);
+    return cached.map((rows) => rows ?? lists.shift() ?? []);
   }
 }
 

@@ -15,6 +15,7 @@ import {
 import { bestRows } from './best-rows.js';
 import type { Database } from './database.js';
 import { loadNearestSearch } from './nearest-search.js';
+import { DocumentReader, type Shelved } from './sqlite-index-documents.js';
 import { Shelves } from './sqlite-index-shelves.js';
 import { upgradeIndex } from './sqlite-index-upgrade.js';
 import { VectorShelves } from './sqlite-index-vectors.js';
@@ -38,15 +39,9 @@ const SELECT_ONE = 'SELECT row, version, shelf, model, json FROM search_document
 const REPLACE = 'REPLACE INTO search_documents (row, id, version, shelf, model, at, json) VALUES (?, ?, ?, ?, ?, ?, ?)';
 const NEXT_MODEL = 'SELECT min(model) AS model FROM search_documents WHERE model > ?';
 const OF_MODEL = 'SELECT json FROM search_documents WHERE model = ? ORDER BY at DESC, row DESC LIMIT +?';
-// One JSON value crosses from SQLite much faster than many rows do.
-const IDS_OF_ROWS = `
-  SELECT json_group_array((SELECT id FROM search_documents WHERE row = asked.value)) AS json FROM json_each(?) AS asked`;
 const IDS_ON_SHELVES = `
   SELECT json_group_array(id) AS json FROM search_documents WHERE shelf IN (SELECT value FROM json_each(?))`;
 const PURGED_A_STEP = 200;
-const SELECT_MANY = `
-  SELECT '[' || coalesce(group_concat('[' || row || ',' || shelf || ',' || json || ']'), '') || ']' AS json
-  FROM search_documents WHERE id IN (SELECT value FROM json_each(?))`;
 
 type Text = Pick<SearchDocument, 'id' | 'text'>;
 type Stored = { row: number; version: number } & (
@@ -54,11 +49,13 @@ type Stored = { row: number; version: number } & (
   | { shelf: null; model: null; json: null }
 );
 
-/** FTS5 for terms and exact search for vectors, in a file that several processes may share. */
+/** FTS5 for terms and exact search for vectors, in a file that several processes may share. It needs its connection to itself. */
 export class SqliteIndex implements SearchIndex {
   private readonly shelves: Shelves;
   private readonly words: WordLists;
   private readonly vectors: VectorShelves;
+  private readonly documents: DocumentReader;
+  private seenVersion?: number;
 
   constructor(private readonly database: Database) {
     database.exec(SCHEMA);
@@ -66,6 +63,7 @@ export class SqliteIndex implements SearchIndex {
     this.shelves = new Shelves(database);
     this.words = new WordLists(database);
     this.vectors = new VectorShelves(database);
+    this.documents = new DocumentReader(database);
   }
 
   async put(documents: readonly SearchDocument[]): Promise<void> {
@@ -121,12 +119,8 @@ export class SqliteIndex implements SearchIndex {
   }
 
   async byTerms(filter: SearchFilter, terms: readonly string[], limit: number): Promise<TermMatches> {
-    const places = this.shelves.places(filter);
-    if (places.length === 0) return { ids: [], frequencies: terms.map(() => 0), documents: 0 };
-    const { lists, tagged } = this.words.find(places, terms, filter.tags);
-    const documents = tagged?.size ?? places.reduce((sum, { size }) => sum + size, 0);
-    const ids = this.idsOf(bestRows(lists, documents, limit));
-    return { ids, frequencies: lists.map((rows) => rows.length), documents };
+    const { best, lists, documents } = this.searchTerms(filter, terms, limit);
+    return { ids: best.map(({ document }) => document.id), frequencies: lists.map((rows) => rows.length), documents };
   }
 
   async readByTerms<Payload>(
@@ -134,23 +128,14 @@ export class SqliteIndex implements SearchIndex {
     terms: readonly string[],
     limit: number,
   ): Promise<TermHolders<Payload>> {
-    const { ids } = await this.byTerms(filter, terms, limit);
-    const { lists } = this.words.find(this.shelves.places(filter), terms, filter.tags);
-    const found = await this.inOrder<Payload>(filter, ids);
-    return { found: found.map(({ document }) => document), total: new Set(lists.flat()).size };
-  }
-
-  private async inOrder<Payload>(
-    filter: SearchFilter,
-    ids: string[],
-    probe?: Embedding,
-  ): Promise<FoundDocument<Payload>[]> {
-    const found = await this.get<Payload>(filter, ids, probe);
-    return found.sort((a, b) => ids.indexOf(a.document.id) - ids.indexOf(b.document.id));
+    const { best, lists } = this.searchTerms(filter, terms, limit);
+    const total = lists.length > 1 ? new Set(lists.flat()).size : (lists[0]?.length ?? 0);
+    return { found: this.passing<Payload>(best, filter).map(({ document }) => document), total };
   }
 
   async byVector<Payload>(filter: SearchFilter, probe: Embedding, limit: number): Promise<FoundDocument<Payload>[]> {
     const search = await loadNearestSearch();
+    this.noticeOtherWriters();
     const [shelves, places] = [this.shelves.named(filter), this.shelves.places(filter)];
     if (places.length === 0) return [];
     const { tagged } = this.words.find(places, [], filter.tags);
@@ -159,7 +144,7 @@ export class SqliteIndex implements SearchIndex {
       this.vectors.current(shelf, probe).nearest(search, vector, limit, tagged),
     );
     const nearest = near.sort((a, b) => a.distance - b.distance).slice(0, limit);
-    return this.inOrder(filter, this.idsOf(nearest.map(({ row }) => row)), probe);
+    return this.passing(this.documents.atRows(nearest.map(({ row }) => row)), filter, probe);
   }
 
   async get<Payload>(
@@ -167,14 +152,44 @@ export class SqliteIndex implements SearchIndex {
     ids: readonly string[],
     probe?: Embedding,
   ): Promise<FoundDocument<Payload>[]> {
+    this.noticeOtherWriters();
+    return this.passing(this.documents.withIds(unique(ids)), filter, probe);
+  }
+
+  /** It reads the best documents even for their ids, as a caller's next step is to ask for them. */
+  private searchTerms(
+    filter: SearchFilter,
+    terms: readonly string[],
+    limit: number,
+  ): { best: Shelved[]; lists: number[][]; documents: number } {
+    this.noticeOtherWriters();
+    const places = this.shelves.places(filter);
+    if (places.length === 0) return { best: [], lists: terms.map(() => []), documents: 0 };
+    const { lists, tagged } = this.words.find(places, terms, filter.tags);
+    const documents = tagged?.size ?? places.reduce((sum, { size }) => sum + size, 0);
+    return { best: this.documents.atRows(bestRows(lists, documents, limit)), lists, documents };
+  }
+
+  /** Another process may have moved a document since it was found, so the filter is applied to what was read. */
+  private passing<Payload>(
+    read: readonly Shelved[],
+    filter: SearchFilter,
+    probe?: Embedding,
+  ): FoundDocument<Payload>[] {
     const vector = quantize(probe?.vector ?? new Float32Array());
-    const found = this.select<[number, number, SearchDocument<Payload>]>(SELECT_MANY, ids).filter(([, , document]) =>
-      passes(document, filter),
-    );
+    const found = (read as Shelved<Payload>[]).filter(({ document }) => passes(document, filter));
     const sets = new Map<number, VectorSet | undefined>(
-      unique(found.map(([, shelf]) => shelf)).map((shelf) => [shelf, probe && this.vectors.current(shelf, probe)]),
+      unique(found.map(({ shelf }) => shelf)).map((shelf) => [shelf, probe && this.vectors.current(shelf, probe)]),
     );
-    return found.map(([row, shelf, document]) => ({ document, similarity: sets.get(shelf)?.cosine(row, vector) }));
+    return found.map(({ row, shelf, document }) => ({ document, similarity: sets.get(shelf)?.cosine(row, vector) }));
+  }
+
+  /** SQLite tells that another connection has written, but not what, so nothing that was read is kept. */
+  private noticeOtherWriters(): void {
+    const version = this.database.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+    if (version === this.seenVersion) return;
+    this.seenVersion = version;
+    for (const reader of [this.shelves, this.words, this.documents]) reader.forgetAll();
   }
 
   /** Replaces what is stored under the id with a document, or with none. */
@@ -197,6 +212,7 @@ export class SqliteIndex implements SearchIndex {
     const document: SearchDocument = JSON.parse(stored.json);
     this.shelves.leave(stored.shelf);
     this.words.delete(stored.row);
+    this.documents.forget(stored.row);
     if (stored.model === NO_MODEL) return undefined;
     if (shelf === null || successor?.text !== document.text) {
       this.vectors.delete(stored.shelf, stored.row);
@@ -207,23 +223,13 @@ export class SqliteIndex implements SearchIndex {
   }
 
   private idsWithin(what: Exclude<Purged, { ids: unknown }>): string[] {
+    this.noticeOtherWriters();
     const shelves = this.shelves.named({ within: 'space' in what ? what : { audiences: [what.audience] } });
-    return this.select(
-      IDS_ON_SHELVES,
-      shelves.map(({ shelf }) => shelf),
-    );
+    const numbers = JSON.stringify(shelves.map(({ shelf }) => shelf));
+    return JSON.parse(this.database.get<{ json: string }>(IDS_ON_SHELVES, numbers)?.json ?? '[]');
   }
 
   private modelAfter(model: string): string | null {
     return this.database.get<{ model: string | null }>(NEXT_MODEL, model)?.model ?? null;
-  }
-
-  private idsOf(rows: readonly number[]): string[] {
-    return this.select(IDS_OF_ROWS, rows);
-  }
-
-  private select<Item>(sql: string, keys: readonly (string | number)[]): Item[] {
-    if (keys.length === 0) return [];
-    return JSON.parse(this.database.get<{ json: string }>(sql, JSON.stringify(keys))?.json ?? '[]');
   }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chunks } from '../../memory/collections.js';
 import type { Clock } from '../../memory/ports/clock.js';
 import {
   type Key,
@@ -30,10 +31,13 @@ const LIVE = '(expires_at IS NULL OR expires_at > ?)';
 const LIVE_ROW = `FROM table_rows WHERE partition_key = ? AND sort_key = ? AND ${LIVE}`;
 const SELECT_STAMP = `SELECT stamp ${LIVE_ROW}`;
 const SELECT_ONE = `SELECT stamp, json ${LIVE_ROW}`;
-// CROSS JOIN fixes the order: one index search a key.
+// CROSS JOIN fixes the order: one index search a key. One JSON value crosses from SQLite faster than many rows do.
 const SELECT_MANY = `
-  SELECT asked.key AS position, stamp, table_rows.json FROM json_each(?) AS asked CROSS JOIN table_rows
+  SELECT group_concat('[' || asked.key || ',' || json_quote(stamp) || ',' || table_rows.json || ']') AS found
+  FROM json_each(?) AS asked CROSS JOIN table_rows
   WHERE partition_key = asked.value ->> 0 AND sort_key = asked.value ->> 1 AND ${LIVE}`;
+/** So many of the largest rows still fit in one string. */
+const KEYS_A_READ = 500;
 const SELECT_RANGE = `
   SELECT sort_key AS sort, stamp, json FROM table_rows
   WHERE partition_key = ? AND sort_key >= ? AND sort_key < ? AND ${LIVE}`;
@@ -66,11 +70,7 @@ export class SqliteTable implements Table {
   async get<Value>(keys: readonly Key[]): Promise<(Row<Value> | undefined)[]> {
     for (const key of keys) checkKey(key);
     if (this.isTimeToYield()) await nextTurn();
-    const found = this.find(keys);
-    return keys.map(({ partition, sort }, position) => {
-      const stored = found[position];
-      return stored && toRow<Value>(partition, sort, stored);
-    });
+    return chunks(keys, KEYS_A_READ).flatMap((some) => this.find<Value>(some));
   }
 
   async query<Value>(partition: string, range: Range): Promise<Row<Value>[]> {
@@ -105,17 +105,21 @@ export class SqliteTable implements Table {
     return ++this.reads % READS_A_TURN === 0;
   }
 
-  private find(keys: readonly Key[]): (Stored | undefined)[] {
+  private find<Value>(keys: readonly Key[]): (Row<Value> | undefined)[] {
     const now = this.clock.now();
-    if (keys.length <= 1) {
-      return keys.map(({ partition, sort }) => this.database.get<Stored>(SELECT_ONE, partition, sort, now));
+    if (keys.length === 1) {
+      const { partition, sort } = keys[0] as Key;
+      const stored = this.database.get<Stored>(SELECT_ONE, partition, sort, now);
+      return [stored && toRow<Value>(partition, sort, stored)];
     }
     const asked = JSON.stringify(keys.map(({ partition, sort }) => [partition, sort]));
-    const found = new Array<Stored | undefined>(keys.length);
-    for (const stored of this.database.all<Stored & { position: number }>(SELECT_MANY, asked, now)) {
-      found[stored.position] = stored;
+    const found = this.database.get<{ found: string | null }>(SELECT_MANY, asked, now)?.found ?? '';
+    const rows: (Row<Value> | undefined)[] = keys.map(() => undefined);
+    for (const [position, stamp, value] of JSON.parse(`[${found}]`) as [number, Stamp, Value][]) {
+      const { partition, sort } = keys[position] as Key;
+      rows[position] = { partition, sort, value, stamp };
     }
-    return found;
+    return rows;
   }
 
   private meetsExpectation({ key, expect }: CheckedWrite, now: number): boolean {

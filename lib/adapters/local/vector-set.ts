@@ -15,8 +15,11 @@ export type NearestSearch = (
 
 /** A cosine does not depend on length, so each vector is stretched to use all eight bits. */
 export function quantize(vector: Float32Array): Int8Array {
-  const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
-  return new Int8Array(vector.map((value) => Math.round((value / largest) * INT8_MAX)));
+  let largest = Number.MIN_VALUE;
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  const quantized = new Int8Array(vector.length);
+  for (let n = 0; n < vector.length; n++) quantized[n] = Math.round(((vector[n] as number) / largest) * INT8_MAX);
+  return quantized;
 }
 
 export function cosine(first: Int8Array, second: Int8Array): number {

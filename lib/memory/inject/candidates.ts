@@ -37,7 +37,7 @@ export async function gather(
   const { index } = memory;
   const terms = [...query.terms.keys()];
   const [probe, byKeyword, byEntity, bySupport, byTime] = await Promise.all([
-    attempts.run('embed', (signal) => embed(memory, query.meaning, signal)),
+    attempts.runAbortable('embed', (signal) => embed(memory, query.meaning, signal)),
     attempts.run('keyword', () => index.byTerms(filter, terms, depth)),
     attempts.run('entity', () => index.byTerms(filter, terms.map(entityTerm), depth)),
     filter.kinds?.includes('passage') === false

@@ -60,7 +60,10 @@ export async function check(memory: Memory, request: Sanitized<CheckRequest>): P
     ),
   };
   const error = typeof request.error === 'string' && request.error ? new Tokens(request.error) : undefined;
-  const pitfalls = await memory.pitfalls.visibleTo({ ...request, withTenant: true }, request.tool);
+  const reader = { tenant: request.tenant, space: request.space, user: request.user, withTenant: true };
+  const pitfalls = await (error || request.explain
+    ? memory.pitfalls.visibleTo(reader, request.tool)
+    : memory.pitfalls.bearingOn(reader, request.tool, call.fields));
   // A rule comes first, then a note about this very call, then one about its kind of error.
   const rank = ({ action, test, confidence }: Pitfall): number =>
     (action === 'block' ? 4 : 0) + (test.before(call) ? 2 : 0) + confidence;

@@ -5,6 +5,8 @@ import { lineOf, WRAPPER_BYTES, wrap } from './render.js';
 
 /** Episodes are many and read like tasks, so they match well. Past this number they yield to every other note. */
 const EPISODES_AHEAD = 3;
+/** Any white space but a lone space, which is the usual case and costly to replace with itself. */
+const ODD_SPACING = /\s{2,}|[^\S ]/g;
 
 export interface Packed {
   readonly context: string;
@@ -46,7 +48,8 @@ export function pack(offers: readonly Offer[], budgetBytes: number, leading: rea
     }
     free -= cost;
     for (const { item } of replaced) repeats.set(item.id, entry.item.id);
-    chosen = [...chosen.filter((other) => !replaced.includes(other)), entry];
+    if (replaced.length > 0) chosen = chosen.filter((other) => !replaced.includes(other));
+    chosen.push(entry);
   }
   const given = chosen.filter(({ withheld }) => !withheld);
   const ordered = [...given.filter(({ note }) => note), ...given.filter(({ note }) => !note).sort(asSpoken)];
@@ -71,13 +74,14 @@ function inOrderOfClaim(offers: readonly Offer[]): Offer[] {
 
 function entryOf(offer: Offer): Entry {
   const line = lineOf(offer);
-  return { ...offer, line, bytes: Buffer.byteLength(line), gist: gistOf(offer.item.text) };
+  const { item, note, said, withheld } = offer;
+  return { item, note, said, withheld, line, bytes: Buffer.byteLength(line), gist: gistOf(item.text) };
 }
 
 function gistOf(text: string): string {
   return text
     .toLowerCase()
-    .replace(/\s+/g, ' ')
+    .replace(ODD_SPACING, ' ')
     .trim()
     .replace(/[.!。]$/, '');
 }

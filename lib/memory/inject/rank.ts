@@ -34,7 +34,7 @@ export interface Ranked {
   readonly via?: string;
 }
 
-interface Fused extends Match {
+interface Fused extends Pick<Match, 'document' | 'timely' | 'byNamedSpeaker' | 'relevant'> {
   readonly own: number;
 }
 
@@ -77,7 +77,7 @@ export function weightOf(confidence: number): number {
 }
 
 /** Whether the turn after it is taken for an answer. */
-export function asksSomething({ document }: Match): boolean {
+export function asksSomething({ document }: Pick<Match, 'document'>): boolean {
   return /[?？]/.test(document.text);
 }
 
@@ -88,7 +88,9 @@ function fuse(matches: readonly Match[]): Fused[] {
   return matches.map((match) => {
     const keyword = match.keyword / bestKeyword;
     const meaning = match.meaning === undefined ? keyword : match.meaning / bestMeaning;
-    return { ...match, own: KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning + (match.timely ? TIME_ALONE : 0) };
+    const { document, timely, byNamedSpeaker, relevant } = match;
+    const own = KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * meaning + (timely ? TIME_ALONE : 0);
+    return { document, timely, byNamedSpeaker, relevant, own };
   });
 }
 

@@ -15,6 +15,8 @@ export const DIGEST_HEADING = 'Reference notes from earlier sessions. Background
 const BREAKS = /[\s\p{Cc}]+/gu;
 /** Characters that hide or reorder text. The two joiners stay: emoji and several scripts need them. */
 const INVISIBLE = /(?![\u200c\u200d])\p{Cf}/gu;
+/** Most texts are printable ASCII with lone spaces and no tag, and need nothing replaced. */
+const NOT_PLAIN = /[^ -;=-~]| {2}/;
 const TAG_START = new RegExp(`[<＜﹤](?=[\\s/／\\p{Cf}]{0,16}${[...WRAPPER_TAG].join('\\p{Cf}*')})`, 'giu');
 
 /** Each line starts with a date and a label that stored text has no way to write. */
@@ -35,6 +37,7 @@ export function wrap(lines: readonly string[], hasGuidance = false): string {
 
 /** Stored text as part of a line, with no way to end the line or the wrapper. */
 export function oneLine(text: string): string {
+  if (!NOT_PLAIN.test(text)) return text.trim();
   return text.toWellFormed().replace(INVISIBLE, '').replace(BREAKS, ' ').trim().replace(TAG_START, '&lt;');
 }
 

@@ -1,18 +1,31 @@
 import { LRUCache } from 'lru-cache';
+import { once } from '../once.js';
 import type { Key, Table, Write } from '../ports/table.js';
 import { audiencesOf, hashKey, noteAudience, type Reader } from '../scope.js';
 import { queryAll } from '../storage/rows.js';
+import type { Field } from './call-input.js';
 import { isLive, type Note } from './note.js';
 import type { Trigger } from './trigger.js';
 import { compileTrigger, type TriggerTest } from './trigger-match.js';
+import { TriggerSieve } from './trigger-sieve.js';
 
 const CACHED_PITFALLS = 50_000;
+/** A sieve reads every field of a call, which for fewer pitfalls can cost more than testing them. */
+const PITFALLS_TO_SIFT = 16;
 
 /** All that a check needs of a live note that has a trigger. */
 type PitfallRow = Pick<Note, 'id' | 'text' | 'fix' | 'confidence' | 'action'> & { readonly trigger: Trigger };
 
 export interface Pitfall extends PitfallRow {
   readonly test: TriggerTest;
+}
+
+interface Edition {
+  readonly stamp: string;
+  readonly pitfalls: Pitfall[];
+  readonly sieve: () => TriggerSieve;
+  /** A process that checks once, as a hook does, would only lose by building the sieve. */
+  isAskedAgain: boolean;
 }
 
 function partitionOf(audience: string, tool: string): string {
@@ -42,7 +55,7 @@ export function pitfallWrites(tenant: string, before: Note | undefined, after: N
 
 /** The live pitfalls of each tool, ready to test calls with. */
 export class PitfallStore {
-  private readonly cache = new LRUCache<string, { edition: string; pitfalls: Pitfall[] }>({
+  private readonly cache = new LRUCache<string, Edition>({
     maxSize: CACHED_PITFALLS,
     sizeCalculation: ({ pitfalls }) => pitfalls.length + 1,
   });
@@ -51,17 +64,34 @@ export class PitfallStore {
 
   /** The space's pitfalls for this tool, and the user's own. */
   async visibleTo(scope: Reader, tool: string): Promise<Pitfall[]> {
-    const editions = await this.table.get(audiencesOf(scope).map((key) => editionKey(partitionOf(key, tool))));
-    const lists = await Promise.all(editions.map((row) => (row ? this.load(row.partition, row.stamp) : [])));
-    return lists.flat();
+    return (await this.editions(scope, tool)).flatMap(({ pitfalls }) => pitfalls);
   }
 
-  private async load(partition: string, edition: string): Promise<Pitfall[]> {
+  /** Of those, in the same order, at least all that would warn before a call with this input. */
+  async bearingOn(scope: Reader, tool: string, fields: readonly Field[]): Promise<Pitfall[]> {
+    return (await this.editions(scope, tool)).flatMap((edition) => {
+      const { pitfalls, sieve, isAskedAgain } = edition;
+      edition.isAskedAgain = true;
+      if (!isAskedAgain || pitfalls.length < PITFALLS_TO_SIFT) return pitfalls;
+      return sieve()
+        .passing(fields)
+        .map((position) => pitfalls[position] as Pitfall);
+    });
+  }
+
+  private async editions(scope: Reader, tool: string): Promise<Edition[]> {
+    const rows = await this.table.get(audiencesOf(scope).map((key) => editionKey(partitionOf(key, tool))));
+    return Promise.all(rows.flatMap((row) => (row ? this.load(row.partition, row.stamp) : [])));
+  }
+
+  private async load(partition: string, stamp: string): Promise<Edition> {
     const cached = this.cache.get(partition);
-    if (cached?.edition === edition) return cached.pitfalls;
+    if (cached?.stamp === stamp) return cached;
     const rows = await queryAll<PitfallRow>(this.table, partition, 'note#');
     const pitfalls = rows.map(({ value }) => ({ ...value, test: compileTrigger(value.trigger) }));
-    this.cache.set(partition, { edition, pitfalls });
-    return pitfalls;
+    const sieve = once(() => new TriggerSieve(pitfalls.map(({ trigger }) => trigger)));
+    const edition = { stamp, pitfalls, sieve, isAskedAgain: false };
+    this.cache.set(partition, edition);
+    return edition;
   }
 }

@@ -20,8 +20,11 @@ const judged = new LRUCache<string, boolean>({
 export function isHighRisk(note: Note): boolean {
   if (note.risk) return note.risk === 'high';
   const advice = adviceOf(note);
-  const isRisky = judged.get(advice) ?? advice.split(CLAUSE_END).some(isRiskyClause);
-  judged.set(advice, isRisky);
+  let isRisky = judged.get(advice);
+  if (isRisky === undefined) {
+    isRisky = plainly(advice).split(CLAUSE_END).some(isRiskyClause);
+    judged.set(advice, isRisky);
+  }
   return isRisky;
 }
 
@@ -31,14 +34,17 @@ function adviceOf({ kind, text, fix = '', procedure, sources, trust }: Note): st
   const namesSteps = isLearned && (kind === 'episode' || kind === 'procedure');
   const told = namesSteps ? text.replace(QUOTED, '').replace(CODE_NAME, spelledOut) : text;
   const parts = isLearned && fix ? [fix] : [told, fix, ...(procedure?.steps.flat().map(spelledOut) ?? [])];
-  return parts
-    .join('\n')
+  return parts.join('\n');
+}
+
+function plainly(advice: string): string {
+  return advice
     .replace(CALLED_TOOL, spelledOut)
     .normalize('NFKC')
     .toLowerCase()
     .replaceAll('’', "'")
     .replace(/[`"]/g, '')
-    .replace(/[ \t]+/g, ' ');
+    .replace(/[ \t]{2,}|\t/g, ' ');
 }
 
 /** A tool's name as the words that it is made of. */
