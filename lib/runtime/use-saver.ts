@@ -38,7 +38,7 @@ export function createUseSaver({ uses, clock, logger }: Memory, dataFolder: stri
   const later = (save: (table: Table) => Promise<void>): ((ms: number) => void) => {
     let timer: NodeJS.Timeout | undefined;
     const saveIn = (ms: number): void => {
-      timer ??= setTimeout(saveUnlessBusy, ms).unref();
+      if (!timer) timer = setTimeout(saveUnlessBusy, ms).unref();
     };
     const saveUnlessBusy = async (): Promise<void> => {
       timer = undefined;

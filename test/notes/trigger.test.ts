@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { fieldsOf } from '../../lib/memory/notes/call-input.js';
 import { compileTrigger } from '../../lib/memory/notes/trigger-match.js';
 
+const FROM_USERS = { after: ['from'], known: ['users'] };
+
 test.each([
   [{ has: 'drop table' }, { q: 'DROP   TABLE x' }, { q: 'drop the table' }],
   [{ has: 'user' }, { q: 'from user;' }, { q: 'from user_roles, power-user' }],
@@ -21,6 +23,12 @@ test.each([
   [{ field: 'force', missing: false }, { force: false }, {}],
   [{ field: 'amount', above: 100 }, { amount: '100.5' }, { amount: 100 }],
   [{ field: 'amount', below: 1 }, { amount: 0 }, { amount: '' }],
+  [{ unbalanced: true }, 'SELECT count(id FROM t', "SELECT count(id) FROM t WHERE a = ':-('"],
+  [{ unbalanced: true }, 'f([1, 2)]', "echo (it's fine)"],
+  [{ unknown: FROM_USERS }, 'SELECT 1 FROM people', 'SELECT people FROM Users'],
+  [{ unknown: FROM_USERS }, 'SELECT 1 FROM `people`', "SELECT 'from people' FROM users"],
+  [{ unknown: FROM_USERS }, 'SELECT 1 FROM recent', 'WITH recent AS (SELECT 1) SELECT 1 FROM recent'],
+  [{ unknown: FROM_USERS }, 'SELECT 1 FROM unnest', 'SELECT 1 FROM unnest(tags), (SELECT 1 FROM main.users)'],
 ])('%j holds for %j, and not for %j', (condition, matching, other) => {
   const { before } = compileTrigger({ tool: 't', when: [condition] });
   expect([matching, other].map((input) => before({ fields: fieldsOf(input) }))).toEqual([true, false]);

@@ -3,6 +3,7 @@ import type { DiffEntry } from '../../memory/govern/undo/diff.js';
 import { reasonSentence } from '../../wording/dreams.js';
 import type { CommonOptions } from '../options.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
+import { briefJson } from './trigger.js';
 import { commandLine, counted, details, minuteOf, table } from './words.js';
 
 export { inDiffOrder } from '../../wording/dreams.js';
@@ -58,7 +59,7 @@ export function changeLines(change: DiffEntry, inFull = false): Line[] {
 /** One line for the note and its small fields, and one each for its trigger and its fix. */
 function fieldWords({ note, version, status, before, fields = [] }: DiffEntry): string[] {
   const shown = (value: unknown): string =>
-    value === undefined ? 'none' : typeof value === 'string' ? value : JSON.stringify(value);
+    value === undefined ? 'none' : typeof value === 'string' ? value : briefJson(value);
   const moved = (from: unknown, to: unknown): string =>
     before && from !== to ? `${shown(from)} → ${shown(to)}` : shown(to);
   const wordsOf = (isLong: boolean): string[] =>

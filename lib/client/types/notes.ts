@@ -17,6 +17,10 @@ export interface Condition {
   readonly missing?: boolean;
   readonly above?: number;
   readonly below?: number;
+  /** A name outside quotes stands only `after` these words or symbols, and is not `known`. */
+  readonly unknown?: { readonly after: readonly string[]; readonly known: readonly string[] };
+  /** A bracket outside quotes lacks its partner. */
+  readonly unbalanced?: true;
 }
 
 type CallPattern = string | { readonly tool: string; readonly when: readonly Condition[] };

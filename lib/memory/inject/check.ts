@@ -9,11 +9,12 @@ import type { Memory } from '../memory.js';
 import { fieldsOf } from '../notes/call-input.js';
 import type { Pitfall } from '../notes/pitfall-store.js';
 import { Tokens } from '../notes/tokens.js';
-import type { CallView } from '../notes/trigger-match.js';
+import type { CallView, UnknownName } from '../notes/trigger-match.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import type { Scope } from '../scope.js';
 import type { Asking } from './asking.js';
 import { checkExplanationSchema, explainCheck } from './explain/explain-check.js';
+import { withUnknownNames } from './unknown-names.js';
 import { recordUse } from './uses.js';
 
 /** An agent heeds a few warnings, and skims many. */
@@ -70,9 +71,9 @@ export async function check(memory: Memory, request: Sanitized<CheckRequest>): P
   const met = pitfalls
     .filter(({ test }) => (error ? test.afterFailure(call, error) : test.before(call)))
     .sort((a, b) => rank(b) - rank(a));
-  const first = met.slice(0, MAX_WARNINGS).map((pitfall) => pitfall.id);
+  const first = new Map(met.slice(0, MAX_WARNINGS).map(({ id, test }) => [id, test.unknownIn(call)]));
   const id = newId('c');
-  const warnings = first.length > 0 ? await warnOf(memory, request, id, first) : [];
+  const warnings = first.size > 0 ? await warnOf(memory, request, id, first) : [];
   if (!request.explain) return { id, warnings };
   const workings = { call, error, pitfalls, met, limit: MAX_WARNINGS, warnings };
   return { id, warnings, explanation: await explainCheck(memory, request, workings, request.explain.showsHoldout) };
@@ -83,9 +84,12 @@ async function warnOf(
   memory: Memory,
   request: CheckRequest,
   id: string,
-  met: readonly string[],
+  met: ReadonlyMap<string, readonly UnknownName[]>,
 ): Promise<Check['warnings']> {
-  const [notes, policy] = await Promise.all([memory.notes.getMany(request.tenant, met), memory.spaces.policy(request)]);
+  const [notes, policy] = await Promise.all([
+    memory.notes.getMany(request.tenant, [...met.keys()]),
+    memory.spaces.policy(request),
+  ]);
   const arms = notes.map((note) => assign(note, request, policy));
   const given = notes.filter((_, n) => arms[n]?.arm !== 'withheld');
   // A call that has failed is past stopping.
@@ -100,7 +104,7 @@ async function warnOf(
       const { text, fix, confidence, action = 'advise' } = note;
       const warning = {
         note: note.id,
-        text,
+        text: withUnknownNames(text, met.get(note.id) ?? []),
         fix,
         confidence,
         action,

@@ -1,6 +1,7 @@
+import { bareNames, isUnbalanced, standsOnlyAfter } from './bare-text.js';
 import { type Field, fieldsAt } from './call-input.js';
 import { type Tokens, toPhrase } from './tokens.js';
-import { type Condition, type EarlierCallPattern, foresees, type Trigger } from './trigger.js';
+import { type Condition, type EarlierCallPattern, foresees, type Trigger, type Vocabulary } from './trigger.js';
 
 export interface EarlierCall {
   readonly tool: string;
@@ -14,11 +15,19 @@ export interface CallView {
   readonly earlier?: readonly EarlierCall[];
 }
 
+export interface UnknownName {
+  /** As the call writes it. */
+  readonly name: string;
+  readonly known: readonly string[];
+}
+
 export interface TriggerTest {
   /** Whether a call of the trigger's tool is one to warn of. */
   before(call: CallView): boolean;
   /** Whether the note has the fix for a call that has just failed. */
   afterFailure(call: CallView, error: Tokens): boolean;
+  /** The names for which the call meets an `unknown` condition. */
+  unknownIn(call: CallView): UnknownName[];
 }
 
 type FieldsTest = (fields: readonly Field[]) => boolean;
@@ -38,6 +47,12 @@ export function compileTrigger(trigger: Trigger): TriggerTest {
   return {
     before,
     afterFailure: (call, error) => (errorPhrases ? error.hasInOrder(errorPhrases, 'anywhere') : before(call)),
+    unknownIn: ({ fields }) =>
+      (trigger.when ?? []).flatMap(({ field, unknown }) => {
+        if (!unknown) return [];
+        const names = fieldsAt(fields, field).flatMap(compileVocabulary(unknown));
+        return names.map((name) => ({ name, known: unknown.known }));
+      }),
   };
 }
 
@@ -63,6 +78,8 @@ function testsOf({
   missing,
   above,
   below,
+  unknown,
+  unbalanced,
 }: Condition): FieldsTest[] {
   const tests: FieldsTest[] = [];
   const some = (test: (field: Field) => boolean): number => tests.push((fields) => fields.some(test));
@@ -92,7 +109,21 @@ function testsOf({
   if (above !== undefined) some(({ value }) => numberIn(value) > above);
   if (below !== undefined) some(({ value }) => numberIn(value) < below);
   if (missing !== undefined) tests.push((fields) => fields.every(({ value }) => value === null) === missing);
+  if (unknown !== undefined) {
+    const unknownIn = compileVocabulary(unknown);
+    some((field) => unknownIn(field).length > 0);
+  }
+  if (unbalanced) some(({ tokens }) => isUnbalanced(tokens));
   return tests;
+}
+
+function compileVocabulary({ after, known }: Vocabulary): (field: Field) => string[] {
+  const lowered = (words: readonly string[]): Set<string> => new Set(words.map((word) => word.trim().toLowerCase()));
+  const [leads, names] = [lowered(after), lowered(known)];
+  return ({ tokens }) =>
+    [...bareNames(tokens)]
+      .filter(([word, name]) => !names.has(word) && standsOnlyAfter(name, leads))
+      .map(([, { written }]) => written);
 }
 
 function numberIn(value: Field['value']): number {

@@ -14,7 +14,8 @@ export function triggerWords({ when = [], after, unlessAfter, error }: Trigger):
 }
 
 function conditionWords(condition: Condition): string {
-  const { field, has, hasAny, lacks, runs, isAny, equals, startsWith, missing, above, below } = condition;
+  const { field, has, hasAny, lacks, runs, isAny, equals, startsWith, missing, above, below, unknown, unbalanced } =
+    condition;
   const tests = [
     missing !== undefined && (missing ? 'is missing' : 'is present'),
     has !== undefined && `has ${inOrder(has)}`,
@@ -26,6 +27,9 @@ function conditionWords(condition: Condition): string {
     startsWith !== undefined && `starts with ${quoted(startsWith)}`,
     above !== undefined && `is above ${above}`,
     below !== undefined && `is below ${below}`,
+    unknown !== undefined &&
+      `has a name after ${anyOf(unknown.after)} that is not ${unknown.known.length > 0 ? anyOf(unknown.known) : 'known'}`,
+    unbalanced && 'has a bracket without its partner',
   ];
   return `${field ?? 'the input'} ${tests.filter(Boolean).join(' and ')}`;
 }

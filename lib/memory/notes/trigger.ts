@@ -5,10 +5,35 @@ import { idSchema } from '../scope.js';
 export const ANY_WORD = '<word>';
 const MAX_TRIGGER_LENGTH = 16_000;
 export const MAX_ALTERNATIVES = 100;
+export const MAX_CONDITIONS = 10;
+export const MAX_KNOWN_NAMES = 1000;
+export const MAX_LEADS = 40;
 
 const phraseSchema = z.string().max(300).regex(/\S/, 'must not be blank');
 const phrasesSchema = z.union([phraseSchema, z.array(phraseSchema).min(1).max(40)]);
-const TESTS = ['has', 'hasAny', 'lacks', 'runs', 'equals', 'isAny', 'startsWith', 'missing', 'above', 'below'] as const;
+const TESTS = [
+  'has',
+  'hasAny',
+  'lacks',
+  'runs',
+  'equals',
+  'isAny',
+  'startsWith',
+  'missing',
+  'above',
+  'below',
+  'unknown',
+  'unbalanced',
+] as const;
+
+const vocabularySchema = z.strictObject({
+  after: z
+    .array(phraseSchema)
+    .min(1)
+    .max(MAX_LEADS)
+    .describe('Single words or symbols, after which a name is looked up.'),
+  known: z.array(phraseSchema).max(MAX_KNOWN_NAMES),
+});
 
 export const conditionSchema = z
   .strictObject({
@@ -23,12 +48,16 @@ export const conditionSchema = z
     missing: z.boolean().optional().describe('Whether `field` is absent.'),
     above: z.number().optional(),
     below: z.number().optional(),
+    unknown: vocabularySchema
+      .optional()
+      .describe('A name outside quotes stands only `after` these, and is not `known`.'),
+    unbalanced: z.literal(true).optional().describe('A bracket outside quotes lacks its partner.'),
   })
   .refine((condition) => TESTS.some((test) => condition[test] !== undefined), `needs one of ${TESTS.join(', ')}`)
   .refine(({ field, missing }) => missing === undefined || field !== undefined, '`missing` needs a `field`')
   .meta({ id: 'Condition' });
 
-const conditionsSchema = z.array(conditionSchema).max(10);
+const conditionsSchema = z.array(conditionSchema).max(MAX_CONDITIONS);
 const earlierCallSchema = z.union([idSchema, z.strictObject({ tool: idSchema, when: conditionsSchema })]);
 
 export const triggerSchema = z
@@ -46,6 +75,7 @@ export const triggerSchema = z
   .meta({ id: 'Trigger' });
 
 export type Condition = z.infer<typeof conditionSchema>;
+export type Vocabulary = z.infer<typeof vocabularySchema>;
 export type EarlierCallPattern = z.infer<typeof earlierCallSchema>;
 export type Trigger = z.infer<typeof triggerSchema>;
 

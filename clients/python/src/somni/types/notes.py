@@ -13,6 +13,11 @@ class Relation(TypedDict):
     object: str
 
 
+class Vocabulary(TypedDict):
+    after: list[str]
+    known: list[str]
+
+
 class Condition(TypedDict, total=False):
     field: str
     has: str | list[str]
@@ -25,6 +30,8 @@ class Condition(TypedDict, total=False):
     missing: bool
     above: float
     below: float
+    unknown: Vocabulary
+    unbalanced: Literal[True]
 
 
 class CallPattern(TypedDict):

@@ -1,11 +1,10 @@
 import { unique } from '../../../collections.js';
 import { toPhrase } from '../../../notes/tokens.js';
-import type { Condition } from '../../../notes/trigger.js';
+import { type Condition, MAX_CONDITIONS } from '../../../notes/trigger.js';
 import type { Call } from '../../replay.js';
 import { saysPathIsMissing } from './error-message.js';
 import type { NamedFailure } from './name-trigger.js';
 
-const MAX_CONDITIONS = 10;
 const MAKERS = ['mkdir', 'touch', 'cp', 'mv', 'tee', 'ln'];
 /** The field in which a tool that both reads and writes files is told which to do. */
 const ACTION = /^(?:command|action|operation|op|mode)$/;

@@ -1,19 +1,15 @@
 import { groupBy, isDefined, unique } from '../../../collections.js';
-import { type Condition, MAX_ALTERNATIVES } from '../../../notes/trigger.js';
 import type { Claim } from '../../claim.js';
 import { type Holding, holdingsOf, showable } from '../../ownership.js';
 import type { Failure } from './failure.js';
-import { sparingMakers } from './missing-path.js';
+import { type Habit, habitOf } from './habit.js';
 import type { NamedFailure } from './name-trigger.js';
 import { pitfallClaim, sessionCount, typicalError } from './pitfall-claim.js';
 import { lookUpAfter, recoveryOf } from './recovery.js';
 import { asLookUp, bestRemedy, type Remedy, remediesIn } from './remedy.js';
-import { commonRole, conditionsFor } from './role.js';
-import { isPlain, type Suspect, suspectOf } from './suspect.js';
+import { conditionsForAll, isPlain, type Suspect, suspectOf } from './suspect.js';
 import type { ToolHistory } from './tool-history.js';
 
-/** This many names with no known replacement are one habit of guessing, and share a note. */
-const NAMES_TO_A_HABIT = 3;
 const GENERAL: readonly Remedy['do'][] = ['change', 'prefix', 'first'];
 
 /** Claims for one tool's failures of one family, whose errors blame a name in the input. */
@@ -34,14 +30,13 @@ export function namedPitfalls(failures: readonly NamedFailure[], history: ToolHi
     const unmended = own.filter(
       (suspect) => suspect.holding.user === family.user && isPlain(suspect) && !suspect.replacements[0],
     );
-    const guesses = unmended.length >= NAMES_TO_A_HABIT ? unmended.slice(-MAX_ALTERNATIVES) : [];
+    const habit = habitOf(family, unmended, history);
     const groups = groupBy(
-      own.filter((suspect) => !guesses.includes(suspect)),
+      own.filter((suspect) => !habit?.guesses.includes(suspect)),
       (suspect) => (isPlain(suspect) && suspect.replacements.length === 1 ? mendedAlike(suspect) : suspect),
     );
-    const claims = [...groups.values()].flatMap((group) => nameClaim(group, family));
-    const isHabit = guesses.length > 0 || variesInRecord(family);
-    return [...claims, ...(isHabit ? familyClaims(family, guesses) : [])];
+    const claims = [...groups.values()].flatMap((group) => nameClaim(group, family, history));
+    return [...claims, ...(habit || variesInRecord(family) ? familyClaims(family, habit) : [])];
   });
 }
 
@@ -56,7 +51,11 @@ function mendedAlike({ holding, rule, replacements }: Suspect): string {
 }
 
 /** One note for a name; or for several that the same name replaces. */
-function nameClaim([first, ...others]: [Suspect, ...Suspect[]], family: Holding<NamedFailure>): Claim | [] {
+function nameClaim(
+  [first, ...others]: [Suspect, ...Suspect[]],
+  family: Holding<NamedFailure>,
+  history: ToolHistory,
+): Claim | [] {
   const { holding, rule, replacements } = first;
   const names = [first, ...others].map(({ name }) => name);
   const all: Holding<Failure> = {
@@ -64,7 +63,7 @@ function nameClaim([first, ...others]: [Suspect, ...Suspect[]], family: Holding<
     items: [...holding.items, ...others.flatMap((other) => other.holding.items)],
   };
   const [message] = showable(holding, holding.items, (failure) => [failure.message]);
-  const when = others.length > 0 ? conditionsForAll([first, ...others]) : rule.when;
+  const when = others.length > 0 ? conditionsForAll([first, ...others], history) : rule.when;
   const remedy = remedyFor(first, family);
   // A name that fails only sometimes, with no way out known, makes a note that nobody could act on.
   if (remedy.do === 'avoid' && rule.context) return [];
@@ -80,13 +79,6 @@ function nameClaim([first, ...others]: [Suspect, ...Suspect[]], family: Holding<
   });
 }
 
-function conditionsForAll(suspects: readonly Suspect[]): Condition[] {
-  const role = commonRole(suspects.flatMap(({ rule }) => rule.role ?? []));
-  const names = suspects.map(({ name }) => name);
-  const failures = suspects.flatMap(({ holding }) => holding.items);
-  return sparingMakers(conditionsFor(role, names), names, failures);
-}
-
 function remedyFor({ holding, rule, replacements, overview }: Suspect, family: Holding<NamedFailure>): Remedy {
   if (replacements.length > 0) return { do: 'use', names: replacements };
   if (rule.homes?.length) return { do: 'take-from', names: rule.homes };
@@ -94,20 +86,18 @@ function remedyFor({ holding, rule, replacements, overview }: Suspect, family: H
 }
 
 /** What to do after this kind of error, whatever the name. It also warns of the names that were guessed before. */
-function familyClaims(holding: Holding<NamedFailure>, guesses: readonly Suspect[]): Claim[] {
+function familyClaims(holding: Holding<NamedFailure>, habit: Habit | undefined): Claim[] {
   const [{ call, family, phrases, template }] = holding.items;
-  const remedy = guesses[0]?.overview ?? generalRemedy(holding) ?? (guesses.length > 0 ? { do: 'avoid' } : undefined);
+  const remedy = habit?.overview ?? generalRemedy(holding) ?? habit?.fallback;
   if (!remedy) return [];
-  const names = guesses.toSorted((a, b) => b.holding.items.length - a.holding.items.length).map(({ name }) => name);
-  const when = names.length > 0 ? conditionsForAll(guesses) : undefined;
   return [
     pitfallClaim({
       holding,
       keys: [JSON.stringify([call.tool, family])],
-      absorbs: guesses.map(({ key }) => key),
-      trigger: { tool: call.tool, when, error: [...phrases] },
-      culprit: names.length > 0 ? { guessed: names } : {},
-      error: names.length > 0 ? template : typicalError(holding),
+      absorbs: habit?.guesses.map(({ key }) => key),
+      trigger: { tool: call.tool, when: habit?.when, error: [...phrases] },
+      culprit: { guessed: habit?.examples },
+      error: habit ? template : typicalError(holding),
       remedy,
     }),
   ];

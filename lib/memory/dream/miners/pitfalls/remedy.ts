@@ -21,7 +21,7 @@ export type Remedy =
   | { readonly do: 'replace'; readonly text: string; readonly by: string }
   | { readonly do: 'set' | 'prefix'; readonly field: string; readonly text: string }
   | { readonly do: 'change'; readonly fields: readonly string[] }
-  | { readonly do: 'split' | 'shorten' | 'retry' | 'avoid' };
+  | { readonly do: 'split' | 'balance' | 'verify' | 'shorten' | 'retry' | 'avoid' };
 
 /** How much one sighting of a remedy counts: the more it tells an agent, the more. */
 const WEIGHTS: Record<Remedy['do'], number> = {
@@ -33,12 +33,14 @@ const WEIGHTS: Record<Remedy['do'], number> = {
   set: 3,
   prefix: 3,
   split: 3,
+  balance: 3,
   first: 2,
   'look-up': 2,
   example: 1.5,
   change: 1,
   retry: 1,
   shorten: 0.5,
+  verify: 0,
   avoid: 0,
 };
 

@@ -4,7 +4,15 @@ import { isPrecise, tryTrigger } from '../../backtest.js';
 import type { Holding } from '../../ownership.js';
 import type { Call } from '../../replay.js';
 import type { Failure } from './failure.js';
-import { insertedByRetry, plainFeatures, pointedAtByError, type Shape, sameCommand, undoneByRetry } from './shapes.js';
+import {
+  insertedByRetry,
+  malformed,
+  plainFeatures,
+  pointedAtByError,
+  type Shape,
+  sameCommand,
+  undoneByRetry,
+} from './shapes.js';
 import type { ToolHistory } from './tool-history.js';
 
 /** A cause that is common to a family shows in any few of its failures. */
@@ -22,6 +30,7 @@ export function shapeOf(holding: Holding<Failure>, history: ToolHistory): Shape 
   const samples = uniqueBy(holding.items, ({ call }) => call.replay).slice(-SAMPLES);
   const lasting = samples.filter(({ message }) => !PASSING.test(message));
   const tiers = [
+    { ...EXPLAINED, shapes: lasting.flatMap(malformed) },
     { ...EXPLAINED, shapes: lasting.flatMap(pointedAtByError) },
     { ...EXPLAINED, shapes: lasting.flatMap(undoneByRetry) },
     { ...SUGGESTED, shapes: lasting.flatMap(insertedByRetry) },

@@ -51,11 +51,12 @@ function shapeClaims(holding: Holding<Failure>, history: ToolHistory): Claim[] {
   const shape = shapeOf(holding, history);
   if (shape && refutation(tryTrigger({ tool, ...shape }, callsToTry(shape, history))).length > 0) return [];
   const test = shape && compileTrigger({ tool, ...shape });
-  const remedy = bestRemedy(holding, (failure) => {
+  const seenRemedy = bestRemedy(holding, (failure) => {
     const recovery = recoveryOf(failure.call);
     if (!recovery || test?.before(recovery.retry)) return [];
     return remediesIn(failure.call, recovery, shape?.when?.at(-1)?.field).map((it) => withoutOwnWord(it, failure));
   });
+  const remedy: Remedy | undefined = shape?.when?.[0]?.unbalanced ? { do: 'balance' } : seenRemedy;
   const recurs = sessionCount(holding.items) > 1;
   const worthKeeping = recurs ? shape || remedy : shape && remedy;
   if (!worthKeeping) return [];

@@ -1,4 +1,5 @@
 import { maxBy, unique } from '../../../collections.js';
+import { isUnbalanced } from '../../../notes/bare-text.js';
 import type { Field } from '../../../notes/call-input.js';
 import { Tokens } from '../../../notes/tokens.js';
 import { ANY_WORD, type Trigger } from '../../../notes/trigger.js';
@@ -117,6 +118,14 @@ export function insertedByRetry({ call, phrases }: Failure): Shape[] {
   const added = [...(retry?.words ?? [])].filter((word) => !call.words.has(word) && /^\p{L}/u.test(word));
   const echoes = new Tokens(phrases.join(' ')).words().filter((word) => call.words.has(word) && retry?.words.has(word));
   return added.length === 1 ? echoes.slice(0, MAX_ECHOES).map((has) => ({ when: [{ has }, { lacks: added[0] }] })) : [];
+}
+
+/** A bracket lacks its partner. Few tools that read brackets forgive that, whatever their error says of it. */
+export function malformed({ call }: Failure): Shape[] {
+  return call.fields
+    .slice(0, FIELDS_A_CALL)
+    .filter(({ tokens }) => isUnbalanced(tokens))
+    .map(({ path }) => ({ when: [{ field: path || undefined, unbalanced: true }] }));
 }
 
 export function plainFeatures(call: Call): Shape[] {

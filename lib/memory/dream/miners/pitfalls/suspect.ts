@@ -1,13 +1,15 @@
 import { isDefined } from '../../../collections.js';
 import { toPhrase } from '../../../notes/tokens.js';
+import type { Condition } from '../../../notes/trigger.js';
 import { refutation, tryTrigger } from '../../backtest.js';
 import { type Holding, showable } from '../../ownership.js';
+import { sparingAliases } from './alias.js';
 import { isMissingPath, makes, sparingMakers } from './missing-path.js';
 import { type NamedFailure, type NameRule, nameRule } from './name-trigger.js';
 import { sessionCount } from './pitfall-claim.js';
 import { asLookUp, type Remedy } from './remedy.js';
 import { type Replacement, replacementFor } from './replacement.js';
-import { isPath } from './role.js';
+import { commonRole, conditionsFor, isPath } from './role.js';
 import type { ToolHistory } from './tool-history.js';
 
 const MAX_REPLACEMENTS = 3;
@@ -29,7 +31,8 @@ export function suspectOf(holding: Holding<NamedFailure>, history: ToolHistory):
   const { name } = blamed[0];
   const found = nameRule(holding, history);
   if (!found || wasMadeSince(holding, history)) return undefined;
-  const rule = { ...found, when: sparingMakers(found.when, [name], holding.items) };
+  const when = sparingMakers(found.when, [name], holding.items);
+  const rule = { ...found, when: sparingAliases(when, [name], holding.items, history) };
   const trial = tryTrigger(
     { tool: call.tool, when: rule.when },
     history.callsWith(blamed[0].name).filter(({ at }) => at >= (rule.since ?? '')),
@@ -58,7 +61,7 @@ function wasMadeSince({ items }: Holding<NamedFailure>, history: ToolHistory): b
   return isMissingPath(last) && history.callsWith(name).some((call) => call.isAfter(last.call) && makes(call, name));
 }
 
-function overviewFor(holding: Holding<NamedFailure>, history: ToolHistory): Remedy | undefined {
+export function overviewFor(holding: Holding<NamedFailure>, history: ToolHistory): Remedy | undefined {
   const { written, field } = holding.items[0].blamed[0];
   const [start = 0] = field.tokens.find(toPhrase(written));
   const overviews = history.overviewsAfter(field.tokens.list[start - 1]?.text ?? '');
@@ -89,4 +92,12 @@ function replacementsOf(holding: Holding<NamedFailure>, { context, homes }: Name
 /** The name fails wherever it stands, and always has. */
 export function isPlain({ rule, holding }: Suspect): boolean {
   return rule.role !== undefined && !rule.since && !holding.items[0].blamed[0].isRecord;
+}
+
+/** One trigger for several wrong names. */
+export function conditionsForAll(suspects: readonly Suspect[], history: ToolHistory): Condition[] {
+  const role = commonRole(suspects.flatMap(({ rule }) => rule.role ?? []));
+  const names = suspects.map(({ name }) => name);
+  const failures = suspects.flatMap(({ holding }) => holding.items);
+  return sparingAliases(sparingMakers(conditionsFor(role, names), names, failures), names, failures, history);
 }

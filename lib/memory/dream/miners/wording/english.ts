@@ -12,6 +12,8 @@ export const english: Phrasebook = {
       ? `In ${tool}, ${subject} fails with "${error}"; ${fix}.`
       : `When ${tool} fails with "${error}", ${fix}.`;
   },
+  unknownName: (name, nearest) =>
+    ` ${code(name)} is not a known name${nearest ? `; the nearest is ${code(nearest)}` : ''}.`,
   procedure: (task, steps, fallback) => {
     const order = steps.map((calls) => calls.map(code).join(' and ') + (calls.length > 1 ? ' side by side' : ''));
     return `For a task like "${task}", what has worked is ${order.join(', then ')}.${fallback ? ` Fallback: ${fallback}` : ''}`;
@@ -34,7 +36,7 @@ function anyOf(items: readonly string[]): string {
 }
 
 function subjectOf({ names, context, guessed, shape }: Culprit): string | undefined {
-  if (guessed) return `a guessed name such as ${anyOf(guessed.slice(0, 2))}`;
+  if (guessed) return `a guessed name${guessed.length > 0 ? ` such as ${anyOf(guessed.slice(0, 2))}` : ''}`;
   if (shape?.unlessAfter)
     return `${shape.when?.map(describe).join(' ') ?? 'a call'} with no ${code(String(shape.unlessAfter))} before it`;
   if (shape?.when)
@@ -47,7 +49,18 @@ function subjectOf({ names, context, guessed, shape }: Culprit): string | undefi
   return `${anyOf(names)}${context.kind === 'with' ? ` used with ${anyOf(context.phrases)}` : `, except in ${anyOf(context.phrases)},`}`;
 }
 
-function describe({ field = 'input', has, lacks, equals, startsWith, missing, above, below }: Condition): string {
+function describe({
+  field = 'input',
+  has,
+  lacks,
+  equals,
+  startsWith,
+  missing,
+  above,
+  below,
+  unbalanced,
+}: Condition): string {
+  if (unbalanced) return 'a bracket without its partner';
   if (Array.isArray(has)) return has.map(code).join(' before ');
   if (has?.endsWith(ANY_WORD)) return `more text after ${code(has.replace(ANY_WORD, '').trim())}`;
   if (has !== undefined) return code(has);
@@ -85,6 +98,10 @@ function remedy(it: Remedy): string {
       return `change ${anyOf(it.fields)} and try again`;
     case 'split':
       return 'send each part as a call of its own';
+    case 'balance':
+      return 'pair every bracket, and see that no part of the text was cut off';
+    case 'verify':
+      return 'look up the right one first';
     case 'shorten':
       return 'try a smaller call';
     case 'retry':

@@ -12,6 +12,8 @@ export const japanese: Phrasebook = {
       ? `${tool} では${subject}は「${error}」で失敗するため、${fix}。`
       : `${tool} が「${error}」で失敗したら、${fix}。`;
   },
+  unknownName: (name, nearest) =>
+    ` ${code(name)} は未知の名前です。${nearest ? `最も近いのは ${code(nearest)} です。` : ''}`,
   procedure: (task, steps, fallback) => {
     const order = steps.map((calls) => calls.map(code).join(' と ') + (calls.length > 1 ? '（並行可）' : ''));
     return `「${task}」のようなタスクでは、${order.join('、')} の順で成功している。${fallback ? `代替策：${fallback}` : ''}`;
@@ -31,7 +33,7 @@ function anyOf(items: readonly string[]): string {
 }
 
 function subjectOf({ names, context, guessed, shape }: Culprit): string | undefined {
-  if (guessed) return `推測した名前(${anyOf(guessed).trim()})`;
+  if (guessed) return `推測した名前${guessed.length > 0 ? `(${anyOf(guessed).trim()})` : ''}`;
   if (shape?.unlessAfter)
     return ` ${code(String(shape.unlessAfter))} より前の${shape.when?.map(describe).join('、') ?? ''}呼び出し`;
   if (shape?.when) return ` ${shape.when.map(describe).join('、')}呼び出し`;
@@ -39,7 +41,18 @@ function subjectOf({ names, context, guessed, shape }: Culprit): string | undefi
   return ` ${anyOf(context.phrases)}${{ as: 'の形の', with: 'と一緒に使う', except: '以外の' }[context.kind]} ${anyOf(names)}`;
 }
 
-function describe({ field = 'input', has, lacks, equals, startsWith, missing, above, below }: Condition): string {
+function describe({
+  field = 'input',
+  has,
+  lacks,
+  equals,
+  startsWith,
+  missing,
+  above,
+  below,
+  unbalanced,
+}: Condition): string {
+  if (unbalanced) return '括弧が対応していない';
   if (Array.isArray(has)) return `${has.map(code).join(' の後に ')} がある`;
   if (has?.endsWith(ANY_WORD)) return `${code(has.replace(ANY_WORD, '').trim())} の後に続きがある`;
   if (has !== undefined) return `${code(has)} を含む`;
@@ -77,6 +90,10 @@ function remedy(it: Remedy): string {
       return `${anyOf(it.fields)}を変えて再試行する`;
     case 'split':
       return '部分ごとに分けて呼び出す';
+    case 'balance':
+      return '括弧を対応させ、途中で切れていないか確かめる';
+    case 'verify':
+      return '先に正しい名前を調べる';
     case 'shorten':
       return '呼び出しを小さくする';
     case 'retry':

@@ -30,6 +30,8 @@ export interface Phrasebook {
   /** A remedy on its own. */
   sentence(remedy: string): string;
   pitfall(tool: string, culprit: Culprit, error: string, remedy: string): string;
+  /** Follows a warning, to say which name of this call set it off. */
+  unknownName(name: string, nearest?: string): string;
   /** The calls of one step can be made side by side. */
   procedure(task: string, steps: readonly (readonly string[])[], fallback?: string): string;
   /** Stands between an episode and its lesson. */
