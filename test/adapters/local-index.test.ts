@@ -43,12 +43,17 @@ describe('SqliteIndex', () => {
         const [index, other] = (writer ? indexes : indexes.toReversed()) as [SqliteIndex, SqliteIndex];
         await apply(index, state, id, version, action);
         const ids = [...state.keys()].toSorted();
-        const red = await other.byTerms(MINE, ['red'], 9);
-        expect(red.documents).toBe(state.size);
-        expect(red.ids.toSorted()).toEqual(ids.filter((each) => state.get(each)?.text === 'red'));
-        expect(idsOf(await other.byVector(MINE, probe, 9)).toSorted()).toEqual(
-          ids.filter((each) => state.get(each)?.embedded),
-        );
+        // Each keeps what it has read, so each must learn of the other's writes and of its own.
+        for (const reader of [other, index]) {
+          const red = await reader.byTerms(MINE, ['red'], 9);
+          expect(red.documents).toBe(state.size);
+          expect(red.ids.toSorted()).toEqual(ids.filter((each) => state.get(each)?.text === 'red'));
+          expect(idsOf(await reader.byVector(MINE, probe, 9)).toSorted()).toEqual(
+            ids.filter((each) => state.get(each)?.embedded),
+          );
+          const read = await reader.get(MINE, ['a', 'b', 'c', 'd']);
+          expect(read.map(({ document }) => document.text)).toEqual(ids.map((each) => state.get(each)?.text));
+        }
       }
     });
     await fc.assert(agrees, { seed: 1, numRuns: 10 });

@@ -66,6 +66,7 @@ from .notes import (
     Relation,
     TrackRecord,
     Trigger,
+    Vocabulary,
     WrittenNote,
 )
 
@@ -128,6 +129,7 @@ __all__ = [
     "Trigger",
     "UnmovedNote",
     "Usage",
+    "Vocabulary",
     "WarningReasons",
     "WrittenNote",
 ]
