@@ -14,7 +14,7 @@ export interface Packages {
   readonly pypi?: Versions;
 }
 
-/** The folder, outside the repository, that keeps the peers and the embedding model between runs. */
+/** The folder, outside the repository, that keeps the peers and the embedding model between runs. One run at a time may install. */
 export class Cache {
   constructor(readonly folder: string) {}
 
