@@ -21,7 +21,11 @@ type Charge = readonly [keyof typeof PRICES, number];
 
 /** What is billed by use. The domain is billed by the hour, and a function's running time is not known here. */
 export function chargesOf({ exchanges, invocations }: Traffic, apiRequests: number): Map<Charge[0], number> {
-  const charges: Charge[] = [['API request', apiRequests], ['Lambda invocation', invocations], ...exchanges.flatMap(charged)];
+  const charges: Charge[] = [
+    ['API request', apiRequests],
+    ['Lambda invocation', invocations],
+    ...exchanges.flatMap(charged),
+  ];
   const totals = new Map<Charge[0], number>();
   for (const [unit, count] of charges) totals.set(unit, (totals.get(unit) ?? 0) + count);
   return totals;
@@ -54,8 +58,10 @@ function charged(exchange: Exchange): Charge[] {
 
 /** An item is taken at its size as JSON, which is a little over DynamoDB's own. Every read is a consistent one. */
 function tableCharge({ call: { operation, input }, reply }: Exchange): Charge {
-  const units = (item: unknown, size: number): number => Math.ceil(Buffer.byteLength(JSON.stringify(item ?? {})) / size);
-  const total = (items: readonly unknown[], size: number): number => items.reduce<number>((sum, item) => sum + units(item, size), 0);
+  const units = (item: unknown, size: number): number =>
+    Math.ceil(Buffer.byteLength(JSON.stringify(item ?? {})) / size);
+  const total = (items: readonly unknown[], size: number): number =>
+    items.reduce<number>((sum, item) => sum + units(item, size), 0);
   const answer: Document = JSON.parse(reply.body.toString());
   switch (operation) {
     case 'GetItem':
@@ -67,7 +73,14 @@ function tableCharge({ call: { operation, input }, reply }: Exchange): Charge {
       return ['DynamoDB read unit', total(found, 4 * KB) + asked.length - found.length];
     }
     case 'TransactWriteItems':
-      return ['DynamoDB write unit', 2 * total(input.TransactItems.map(({ Put }: Document) => Put?.Item), KB)];
+      return [
+        'DynamoDB write unit',
+        2 *
+          total(
+            input.TransactItems.map(({ Put }: Document) => Put?.Item),
+            KB,
+          ),
+      ];
     case 'PutItem':
     case 'DeleteItem':
     case 'UpdateItem':

@@ -24,7 +24,9 @@ function usageOf(parts: readonly Traffic[], count: number): Record<string, numbe
   const charges = chargesOf({ exchanges, invocations: parts.reduce((sum, part) => sum + part.invocations, 0) }, count);
   const megabytes = (bodies: Buffer[]): number => bodies.reduce((sum, { length }) => sum + length, 0) / 1e6;
   const totals: (readonly [string, number])[] = [
-    ...[...groupBy(exchanges, ({ call }) => call.service)].map(([name, calls]) => [`${name} calls`, calls.length] as const),
+    ...[...groupBy(exchanges, ({ call }) => call.service)].map(
+      ([name, calls]) => [`${name} calls`, calls.length] as const,
+    ),
     ['MB sent', megabytes(exchanges.map(({ call }) => call.body))],
     ['MB received', megabytes(exchanges.map(({ reply }) => reply.body))],
     ...charges,
@@ -36,7 +38,11 @@ function usageOf(parts: readonly Traffic[], count: number): Record<string, numbe
 async function measure(rehearsal: Rehearsal, logs: readonly Document[]): Promise<void> {
   const post = async (path: string, body: Document): Promise<void> => {
     const headers = { authorization: `Bearer ${rehearsal.adminKey}`, 'content-type': 'application/json' };
-    const response = await fetch(`${rehearsal.url}/v1/${path}`, { method: 'POST', headers, body: JSON.stringify(body) });
+    const response = await fetch(`${rehearsal.url}/v1/${path}`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+    });
     const answer = (await response.json()) as Document;
     if (!response.ok || answer.degraded) throw new Error(`${path} failed or was degraded: ${JSON.stringify(answer)}`);
   };
@@ -57,15 +63,24 @@ async function measure(rehearsal: Rehearsal, logs: readonly Document[]): Promise
   });
   const injecting = await settled('inject', tasks);
   console.log(`For ${PER} logs, ${PER} dreams of ${LOGS_A_DREAM} sessions, and ${PER} injections:`);
-  const usage = { logs: usageOf(sending, sent.length), dreams: usageOf(dreaming, DREAMS), injections: usageOf([injecting], tasks.length) };
+  const usage = {
+    logs: usageOf(sending, sent.length),
+    dreams: usageOf(dreaming, DREAMS),
+    injections: usageOf([injecting], tasks.length),
+  };
   console.log(usage);
 
   const traces: string[] = [];
   for (const task of tasks.slice(0, TRACED_INJECTIONS)) {
     const { exchanges } = await metered(rehearsal, () => post('inject', task), TRACE_DELAY_MS);
-    traces.push(roundTrips(exchanges).map((trip, n) => `\n  ${n + 1}. ${[...new Set(trip.map(nameOf))].sort().join(', ')}`).join(''));
+    traces.push(
+      roundTrips(exchanges)
+        .map((trip, n) => `\n  ${n + 1}. ${[...new Set(trip.map(nameOf))].sort().join(', ')}`)
+        .join(''),
+    );
   }
-  for (const [trace, alike] of groupBy(traces, String)) console.log(`The round trips of ${alike.length} injections:${trace}`);
+  for (const [trace, alike] of groupBy(traces, String))
+    console.log(`The round trips of ${alike.length} injections:${trace}`);
 }
 
 const [dataDir] = process.argv.slice(2);
@@ -84,7 +99,10 @@ try {
   cleanUps.push(backends.stop);
   const rehearsal = await rehearse(assembly, backends);
   cleanUps.push(rehearsal.stop);
-  await measure(rehearsal, rows.map((row) => JSON.parse(row).log));
+  await measure(
+    rehearsal,
+    rows.map((row) => JSON.parse(row).log),
+  );
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();
 }

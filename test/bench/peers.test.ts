@@ -10,7 +10,15 @@ import { tempFolder } from '../support/temp-folder.js';
 const said = (session, text) => ({
   log: { space: 's', user: 'u', session, events: [{ id: 'e0', at: '2026-01-05T09:00:00Z', type: 'user', text }] },
 });
-const run = (system, suite, outcome) => ({ system, suite, date: '2026-01-05', hardware: 'a box', versions: {}, seconds: 1, ...outcome });
+const run = (system, suite, outcome) => ({
+  system,
+  suite,
+  date: '2026-01-05',
+  hardware: 'a box',
+  versions: {},
+  seconds: 1,
+  ...outcome,
+});
 const RECALL = { figures: { recallAt2048: 50, recallAt4096: 60, recallAt8192: 70 } };
 
 function reportOf(...batches) {
@@ -21,10 +29,17 @@ function reportOf(...batches) {
 
 test('the command scores a system on its own server, and writes the table', async () => {
   const [data, out] = [tempFolder(), tempFolder()];
-  const write = (name, rows) => writeFileSync(join(data, `${name}.jsonl`), rows.map((row) => JSON.stringify(row)).join('\n'));
+  const write = (name, rows) =>
+    writeFileSync(join(data, `${name}.jsonl`), rows.map((row) => JSON.stringify(row)).join('\n'));
   write('memora', [said('a', 'My favourite fruit is quince.'), said('b', 'The boiler was serviced.')]);
   write('memora.questions', [
-    { space: 's', user: 'u', task: 'Which fruit?', current: ['quince', 'medlar'], stale: [{ value: 'pear', retraction: [] }] },
+    {
+      space: 's',
+      user: 'u',
+      task: 'Which fruit?',
+      current: ['quince', 'medlar'],
+      stale: [{ value: 'pear', retraction: [] }],
+    },
   ]);
   await promisify(execFile)(process.execPath, ['bench/run.mjs', data, 'memora', '--systems', 'baseline', '--out', out]);
   expect(readFileSync(join(out, 'results.md'), 'utf8')).toMatch(/Baseline.*not run +\| 50\.0% +\| 0\.0%/);
