@@ -31,7 +31,7 @@ class Condition(TypedDict, total=False):
     above: float
     below: float
     unknown: Vocabulary
-    unbalanced: Literal[True]
+    unbalanced: bool
 
 
 class CallPattern(TypedDict):
