@@ -86,3 +86,9 @@ test('a bracket without its partner is learned from an error that does not say s
   ]);
   expect(await somni.check(...sql('SELECT max(height) FROM parcels'))).toEqual([]);
 });
+
+test('a wrong name with a note of its own draws only that one', async () => {
+  const { warningsOf } = await afterGuessing([guess('carriers'), select('carrier')]);
+  expect(await warningsOf('SELECT carriers FROM parcels')).toEqual([expect.stringContaining('use `carrier` instead')]);
+  expect(await warningsOf('SELECT carriers FROM parcels UNION SELECT zone FROM parcels')).toHaveLength(2);
+});

@@ -14,7 +14,7 @@ import type { Sanitized } from '../sanitize/evidence.js';
 import type { Scope } from '../scope.js';
 import type { Asking } from './asking.js';
 import { checkExplanationSchema, explainCheck } from './explain/explain-check.js';
-import { withUnknownNames } from './unknown-names.js';
+import { repeatsOthers, withUnknownNames } from './unknown-names.js';
 import { recordUse } from './uses.js';
 
 /** An agent heeds a few warnings, and skims many. */
@@ -71,11 +71,13 @@ export async function check(memory: Memory, request: Sanitized<CheckRequest>): P
   const met = pitfalls
     .filter(({ test }) => (error ? test.afterFailure(call, error) : test.before(call)))
     .sort((a, b) => rank(b) - rank(a));
-  const first = new Map(met.slice(0, MAX_WARNINGS).map(({ id, test }) => [id, test.unknownIn(call)]));
+  const repeats = met.filter((pitfall) => repeatsOthers(pitfall, met, call));
+  const due = met.filter((pitfall) => !repeats.includes(pitfall));
+  const first = new Map(due.slice(0, MAX_WARNINGS).map(({ id, test }) => [id, test.unknownIn(call)]));
   const id = newId('c');
   const warnings = first.size > 0 ? await warnOf(memory, request, id, first) : [];
   if (!request.explain) return { id, warnings };
-  const workings = { call, error, pitfalls, met, limit: MAX_WARNINGS, warnings };
+  const workings = { call, error, pitfalls, met: due, repeats, limit: MAX_WARNINGS, warnings };
   return { id, warnings, explanation: await explainCheck(memory, request, workings, request.explain.showsHoldout) };
 }
 

@@ -38,6 +38,8 @@ export interface Workings {
   readonly pitfalls: readonly Pitfall[];
   /** Those that the call met, best first. The first `limit` were due a warning. */
   readonly met: readonly Pitfall[];
+  /** Met too, but another says more of the same fault. */
+  readonly repeats: readonly Pitfall[];
   readonly limit: number;
   readonly warnings: readonly { readonly note: string }[];
 }
@@ -46,7 +48,7 @@ export interface Workings {
 export async function explainCheck(
   memory: Memory,
   asker: Asker,
-  { call, error, pitfalls, met, limit, warnings }: Workings,
+  { call, error, pitfalls, met, repeats, limit, warnings }: Workings,
   showsHoldout: boolean,
 ): Promise<CheckExplanation> {
   const withheld = await withheldAmong(memory, asker, pitfalls);
@@ -63,7 +65,11 @@ export async function explainCheck(
     const reason = 'The call meets it, but it is withheld from this session, to measure its effect.';
     return withheld.has(note) ? [{ note, text, cause: 'holdout', reason }] : [];
   });
-  const isMet = new Set(met);
+  const reason = 'The call meets it, but another pitfall is about the very name at fault.';
+  const repeated = repeats
+    .filter((pitfall) => shown.has(pitfall))
+    .map(({ id, text }): LeftOut => ({ note: id, text, cause: 'limit', reason }));
+  const isMet = new Set([...met, ...repeats]);
   const unmet = [...shown]
     .filter((pitfall) => !isMet.has(pitfall))
     .map((pitfall) => ({
@@ -79,7 +85,7 @@ export async function explainCheck(
         const reasons = decidingParts(trigger, call, error).map(({ about, words }) => `In this ${about}, ${words}.`);
         return { note: id, reasons: reasons.length > 0 ? reasons : [`Applies to every call of ${trigger.tool}.`] };
       }),
-    leftOut: fairShare([...unwarned, ...unmet], MAX_LEFT_OUT),
+    leftOut: fairShare([...unwarned, ...repeated, ...unmet], MAX_LEFT_OUT),
     pitfalls: shown.size,
   };
 }
