@@ -9,6 +9,7 @@ import type { FromBackground, ToBackground } from './background.js';
 import { createCatchUp } from './catch-up.js';
 import type { Config } from './config.js';
 import { type Dreamer, startDreamer } from './dreamer.js';
+import { keepHeapSmall } from './heap.js';
 import { openLocalPorts } from './local-ports.js';
 
 const NICENESS = 10;
@@ -51,3 +52,4 @@ process.on('disconnect', async () => {
 // Ctrl-C reaches the whole process group. The server then disconnects, which stops this one in good order.
 process.on('SIGINT', () => undefined);
 setPriority(NICENESS);
+keepHeapSmall();

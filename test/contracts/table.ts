@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { chunks } from '../../lib/memory/collections.js';
 import { type Clock, SECOND } from '../../lib/memory/ports/clock.js';
 import {
   type Key,
@@ -122,6 +123,15 @@ function queryContract(create: Factory<TableFixture>): void {
     });
     const atThePrefix = [false, true].map((descending): [Range] => [{ prefix: 'a', after: 'a', descending, limit: 9 }]);
     await fc.assert(agrees, { seed: 2, numRuns: 200, examples: atThePrefix });
+  });
+
+  it('fills a limit of over a thousand rows, in either direction', async () => {
+    const { table } = await create();
+    const keys = numberedKeys(1100);
+    for (const some of chunks(keys, 100)) await table.transact(puts(some, 1));
+    const sorted = keys.map(({ sort }) => sort).sort();
+    expect(await sortKeys(table, { limit: 1050, after: sorted[9] })).toEqual(sorted.slice(10, 1060));
+    expect(await sortKeys(table, { limit: 2000, descending: true })).toEqual(sorted.toReversed());
   });
 
   it('fills its limit with megabytes of rows', async () => {

@@ -12,7 +12,7 @@ import {
   WriteConflict,
 } from '../../memory/ports/table.js';
 import { type CheckedWrite, checkKey, checkQuery, checkWrites } from '../../memory/ports/table-limits.js';
-import type { Database } from './database.js';
+import type { Database, SqlValue } from './database.js';
 import { purgeExpiredRows } from './sqlite-purge.js';
 
 // With a rowid and the value last, no search for a key or a stamp has to page through a large value.
@@ -31,18 +31,20 @@ const LIVE = '(expires_at IS NULL OR expires_at > ?)';
 const LIVE_ROW = `FROM table_rows WHERE partition_key = ? AND sort_key = ? AND ${LIVE}`;
 const SELECT_STAMP = `SELECT stamp ${LIVE_ROW}`;
 const SELECT_ONE = `SELECT stamp, json ${LIVE_ROW}`;
-// CROSS JOIN fixes the order: one index search a key. One JSON value crosses from SQLite faster than many rows do.
+// CROSS JOIN fixes the order: one index search a key.
 const SELECT_MANY = `
   SELECT group_concat('[' || asked.key || ',' || json_quote(stamp) || ',' || table_rows.json || ']') AS found
   FROM json_each(?) AS asked CROSS JOIN table_rows
   WHERE partition_key = asked.value ->> 0 AND sort_key = asked.value ->> 1 AND ${LIVE}`;
 /** So many of the largest rows still fit in one string. */
-const KEYS_A_READ = 500;
-const SELECT_RANGE = `
-  SELECT sort_key AS sort, stamp, json FROM table_rows
-  WHERE partition_key = ? AND sort_key >= ? AND sort_key < ? AND ${LIVE}`;
-const SELECT_ASCENDING = `${SELECT_RANGE} ORDER BY sort_key LIMIT ?`;
-const SELECT_DESCENDING = `${SELECT_RANGE} ORDER BY sort_key DESC LIMIT ?`;
+const ROWS_A_READ = 500;
+const selectRange = (order: 'ASC' | 'DESC'): string => `
+  SELECT group_concat('[' || json_quote(sort_key) || ',' || json_quote(stamp) || ',' || json || ']') AS found FROM (
+    SELECT sort_key, stamp, json FROM table_rows
+    WHERE partition_key = ? AND sort_key >= ? AND sort_key < ? AND ${LIVE} ORDER BY sort_key ${order} LIMIT +?
+  )`;
+const SELECT_ASCENDING = selectRange('ASC');
+const SELECT_DESCENDING = selectRange('DESC');
 const PUT = `
   INSERT INTO table_rows (partition_key, sort_key, stamp, expires_at, json) VALUES (?, ?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET stamp = excluded.stamp, expires_at = excluded.expires_at, json = excluded.json`;
@@ -70,17 +72,20 @@ export class SqliteTable implements Table {
   async get<Value>(keys: readonly Key[]): Promise<(Row<Value> | undefined)[]> {
     for (const key of keys) checkKey(key);
     if (this.isTimeToYield()) await nextTurn();
-    return chunks(keys, KEYS_A_READ).flatMap((some) => this.find<Value>(some));
+    return chunks(keys, ROWS_A_READ).flatMap((some) => this.find<Value>(some));
   }
 
   async query<Value>(partition: string, range: Range): Promise<Row<Value>[]> {
     checkQuery(partition, range);
     if (this.isTimeToYield()) await nextTurn();
-    const { from, below } = boundsOf(range);
-    const sql = range.descending ? SELECT_DESCENDING : SELECT_ASCENDING;
-    return this.database
-      .all<Stored & { sort: string }>(sql, partition, from, below, this.clock.now(), range.limit)
-      .map((stored) => toRow<Value>(partition, stored.sort, stored));
+    const rows: Row<Value>[] = [];
+    for (let more = true; more && rows.length < range.limit; ) {
+      const limit = Math.min(ROWS_A_READ, range.limit - rows.length);
+      const page = this.findRange<Value>(partition, { ...range, after: rows.at(-1)?.sort ?? range.after, limit });
+      rows.push(...page);
+      more = page.length === limit;
+    }
+    return rows;
   }
 
   async transact(writes: readonly Write[]): Promise<Stamp> {
@@ -110,16 +115,27 @@ export class SqliteTable implements Table {
     if (keys.length === 1) {
       const { partition, sort } = keys[0] as Key;
       const stored = this.database.get<Stored>(SELECT_ONE, partition, sort, now);
-      return [stored && toRow<Value>(partition, sort, stored)];
+      return [stored && { partition, sort, value: JSON.parse(stored.json) as Value, stamp: stored.stamp }];
     }
     const asked = JSON.stringify(keys.map(({ partition, sort }) => [partition, sort]));
-    const found = this.database.get<{ found: string | null }>(SELECT_MANY, asked, now)?.found ?? '';
     const rows: (Row<Value> | undefined)[] = keys.map(() => undefined);
-    for (const [position, stamp, value] of JSON.parse(`[${found}]`) as [number, Stamp, Value][]) {
+    for (const [position, stamp, value] of this.select<number, Value>(SELECT_MANY, asked, now)) {
       const { partition, sort } = keys[position] as Key;
       rows[position] = { partition, sort, value, stamp };
     }
     return rows;
+  }
+
+  private findRange<Value>(partition: string, range: Range): Row<Value>[] {
+    const { from, below } = boundsOf(range);
+    const sql = range.descending ? SELECT_DESCENDING : SELECT_ASCENDING;
+    const found = this.select<string, Value>(sql, partition, from, below, this.clock.now(), range.limit);
+    return found.map(([sort, stamp, value]) => ({ partition, sort, value, stamp }));
+  }
+
+  /** One JSON value crosses from SQLite faster than many rows do. */
+  private select<Place, Value>(sql: string, ...parameters: SqlValue[]): [Place, Stamp, Value][] {
+    return JSON.parse(`[${this.database.get<{ found: string | null }>(sql, ...parameters)?.found ?? ''}]`);
   }
 
   private meetsExpectation({ key, expect }: CheckedWrite, now: number): boolean {
@@ -133,10 +149,6 @@ export class SqliteTable implements Table {
     if (write.action === 'put') this.database.run(PUT, partition, sort, stamp, write.expiresAt ?? null, write.json);
     if (write.action === 'delete') this.database.run(DELETE, partition, sort);
   }
-}
-
-function toRow<Value>(partition: string, sort: string, { stamp, json }: Stored): Row<Value> {
-  return { partition, sort, value: JSON.parse(json) as Value, stamp };
 }
 
 /** `prefix` and `after` as one interval, because SQLite seeks by only one bound on each side. */

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { keepHeapSmall } from '../../runtime/heap.js';
 import { prepareFolder } from '../data-folder.js';
 import { CommandError, causeOf, codeOf } from '../errors.js';
 import { action, type CommonOptions, notEmpty, wholeNumber, withCommonOptions } from '../options.js';
@@ -38,6 +39,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const server = await startServer(config, options, logger).catch((error: unknown) => {
     throw explained(error, options);
   });
+  keepHeapSmall();
   const keyFile = config.apiKey ? undefined : adminKeyPath(config.dataFolder);
   const key = keyFile ? `$(cat ${shellWord(keyFile)})` : '$SOMNI_API_KEY';
   if (options.json) printJson({ url: server.url, console: server.consoleUrl, data: config.dataFolder, keyFile });
