@@ -8,7 +8,8 @@ import { Replay } from './replay.js';
 import { withinBytes } from './select.js';
 
 /** These bound a backtest's cost, however large the space has grown. */
-const WINDOW_SESSIONS = 300;
+const SESSIONS_A_TOOL = 300;
+const WINDOW_SESSIONS = 1000;
 const WINDOW_BYTES = 16 * 1024 * 1024;
 const READS_AT_ONCE = 16;
 
@@ -20,14 +21,15 @@ export async function readWindow(
   isWanted: (head: SessionHead) => boolean,
 ): Promise<Replay[]> {
   const options = { concurrency: READS_AT_ONCE };
-  const perTool = await pMap(tools, (tool) => memory.sessions.calling(ref, tool, WINDOW_SESSIONS), options);
-  // Each tool's latest sessions come first, so that a busy tool cannot crowd a rare one out of the bytes.
+  const perTool = await pMap(tools, (tool) => memory.sessions.calling(ref, tool, SESSIONS_A_TOOL), options);
+  // Each tool's latest sessions come first, so that a busy tool cannot crowd a rare one out.
   const byRecency = perTool
     .flatMap((heads) => heads.map((head, rank) => ({ head, rank })))
     .sort((a, b) => a.rank - b.rank);
   const heads = uniqueBy(byRecency, ({ head }) => head.key)
     .map(({ head }) => head)
-    .filter((head) => !head.skip && !head.failure && isWanted(head));
+    .filter((head) => !head.skip && !head.failure && isWanted(head))
+    .slice(0, WINDOW_SESSIONS);
   return (await replayAll(memory, withinBytes(heads, WINDOW_BYTES))).replays;
 }
 

@@ -1,8 +1,9 @@
+import { crc32 } from 'node:zlib';
 import { compareText } from '../../collections.js';
 import { isLive, LIVE_STATUSES } from '../../notes/note.js';
 import { statusList } from '../../notes/note-store.js';
 import type { Table } from '../../ports/table.js';
-import { hashKey, type SpaceRef, spaceKey } from '../../scope.js';
+import { type SpaceRef, spaceKey } from '../../scope.js';
 import { partitionsOf } from '../../storage/pointer-list.js';
 
 export const SAMPLE_NOTES = 500;
@@ -47,10 +48,17 @@ export async function censusStep(table: Table, ref: SpaceRef, limit: number, beg
     const last = rows[limit - 1];
     if (last) unread[partition] = last.sort;
   }
-  const sample = [...new Set([...(begun?.sample ?? []), ...pages.flat().map(({ value }) => value.id)])]
-    .map((id) => ({ id, rank: hashKey(id) }))
-    .sort((a, b) => compareText(a.rank, b.rank))
-    .slice(0, SAMPLE_NOTES)
-    .map(({ id }) => id);
-  return { live, seen, sample, oldest, unread };
+  const ids = [...(begun?.sample ?? []), ...pages.flatMap((rows) => rows.map(({ value }) => value.id))];
+  return { live, seen, sample: sampleOf(ids), oldest, unread };
+}
+
+/** Every dream ranks every note, so the hash is a cheap one, and only those that can be in the sample are sorted in full. */
+function sampleOf(ids: readonly string[]): string[] {
+  const distinct = [...new Set(ids)];
+  const ranks = Uint32Array.from(distinct, (id) => crc32(id));
+  const last = ranks.toSorted()[SAMPLE_NOTES - 1] ?? Number.POSITIVE_INFINITY;
+  return distinct
+    .filter((_, n) => (ranks[n] as number) <= last)
+    .sort((a, b) => crc32(a) - crc32(b) || compareText(a, b))
+    .slice(0, SAMPLE_NOTES);
 }
