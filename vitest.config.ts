@@ -30,6 +30,7 @@ export default defineConfig({
       AWS_ENDPOINT_URL: 'http://127.0.0.1:1',
       AWS_EC2_METADATA_DISABLED: 'true',
       CDK_DISABLE_CLI_TELEMETRY: 'true',
+      ORT_DISABLE_TELEMETRY: '1',
     },
   },
 });

@@ -48,6 +48,8 @@ export function createOnnxEmbedder(options: OnnxEmbedderOptions): Embedder {
 }
 
 async function load({ folder, hub }: ModelSource, { hubUrl, logger }: OnnxEmbedderOptions): Promise<EmbedText> {
+  // Otherwise the runtime keeps a device id and reports its use to Microsoft. It reads this once, as it starts.
+  process.env.ORT_DISABLE_TELEMETRY ||= '1';
   const runtime = await import('onnxruntime-node').catch((cause: unknown) => {
     throw new Error('the optional package onnxruntime-node is missing, or does not run here', { cause });
   });
