@@ -1,4 +1,5 @@
 import { Cache } from './cache.js';
+import { requireDataFiles } from './data-files.js';
 import { measure } from './measure.js';
 import { type Options, readOptions, USAGE } from './options.js';
 import { addToReport } from './report.js';
@@ -23,8 +24,13 @@ console.error(runs.length > 0 ? `\n${tablesOf(SYSTEMS, runs)}` : 'Nothing was me
 if (interruption.signal.aborted || runs.some((run) => faultsOf(run).length > 0)) process.exitCode = 1;
 
 function checkedOptions(): Options {
+  if (process.argv.includes('--help')) {
+    console.log(USAGE);
+    process.exit(0);
+  }
   try {
     const options = readOptions(process.argv.slice(2));
+    requireDataFiles(options.dataFolder, options.suites);
     // A folder that cannot take the results must not be found out after the work.
     if (options.out) addToReport(options.out, SYSTEMS, []);
     return options;

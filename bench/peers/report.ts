@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { plotOf } from './plot.js';
 import { merged, type Run, readRuns, writeRuns } from './results.js';
@@ -7,6 +7,10 @@ import { tablesOf } from './table.js';
 
 /** Merges runs into the folder's results.json, and draws results.md and recall.svg from all that it then holds. */
 export function addToReport(folder: string, systems: readonly System[], added: readonly Run[]): void {
+  const stranger = ['results.md', 'recall.svg'].find((name) => existsSync(join(folder, name)));
+  if (stranger && !existsSync(join(folder, 'results.json'))) {
+    throw new Error(`${join(folder, stranger)} is not this benchmark's: move it, or choose another --out`);
+  }
   mkdirSync(folder, { recursive: true });
   const runs = added.reduce(merged, readRuns(folder));
   writeRuns(folder, runs);

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -43,6 +43,24 @@ test('the command scores a system on its own server, and writes the table', asyn
   ]);
   await promisify(execFile)(process.execPath, ['bench/run.mjs', data, 'memora', '--systems', 'baseline', '--out', out]);
   expect(readFileSync(join(out, 'results.md'), 'utf8')).toMatch(/Baseline.*not run +\| 50\.0% +\| 0\.0%/);
+});
+
+test("bad data and another's files are refused before anything is measured or written", async () => {
+  const [data, out] = [tempFolder(), tempFolder()];
+  const args = ['bench/run.mjs', data, 'memora', '--systems', 'baseline', '--out', out];
+  const refusal = (message) =>
+    expect(promisify(execFile)(process.execPath, args)).rejects.toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
+  writeFileSync(join(data, 'memora.jsonl'), '{}\n{"log":');
+  await refusal('memora.jsonl:2 is not JSON');
+  writeFileSync(join(data, 'memora.jsonl'), '{}\n');
+  await refusal('memora.questions.jsonl does not exist');
+  writeFileSync(join(data, 'memora.questions.jsonl'), '{}\n');
+  writeFileSync(join(out, 'results.md'), 'Mine.');
+  await refusal("results.md is not this benchmark's");
+  expect(readdirSync(out)).toEqual(['results.md']);
 });
 
 test('a run that stopped replaces the earlier figures, says why, and leaves the plot', () => {

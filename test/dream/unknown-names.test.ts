@@ -48,6 +48,20 @@ test('a new name that works joins the known ones, and the note stands', async ()
   expect(await warningsOf('SELECT zone FROM parcels')).toHaveLength(1);
 });
 
+test("one user's own name leaves the rule standing for all, until such names are common", async () => {
+  const somni = testSomni();
+  const log = logbook();
+  const more = ['height', 'width', 'depth'].map(guess);
+  await somni.learn(log(SESSIONS[0], { user: 'first' }), log([...SESSIONS[1], ...more], { user: 'second' }));
+  const warnings = () => somni.check(...sql('SELECT zone FROM parcels'), { user: 'second' });
+
+  await somni.learn(log([select('my_margin')], { user: 'first' }));
+  expect(await warnings()).toHaveLength(1);
+  expect(knownNamesIn(await somni.notes())).not.toContain('my_margin');
+  await somni.learn(log([select('my_rebate'), select('my_fee')], { user: 'first' }));
+  expect(await warnings()).toEqual([]);
+});
+
 test("a result's header is known, and its rows are not kept", async () => {
   const rows = works(...sql('SELECT * FROM parcels'), 'weight_grams | carrier | depot\n20 | Speedy | Northgate');
   const { somni } = await afterGuessing([rows]);
@@ -85,6 +99,7 @@ test('a bracket without its partner is learned from an error that does not say s
     { fix: 'Pair every bracket, and see that no part of the text was cut off.' },
   ]);
   expect(await somni.check(...sql('SELECT max(height) FROM parcels'))).toEqual([]);
+  expect(await somni.check(...sql('SELECT \\( FROM parcels'))).toEqual([]);
 });
 
 test('a wrong name with a note of its own draws only that one', async () => {

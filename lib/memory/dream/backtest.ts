@@ -13,6 +13,8 @@ const MAX_EXCEPTIONS_IN_A_ROW = 2;
 export interface Trial {
   readonly failed: readonly Call[];
   readonly succeeded: readonly Call[];
+  /** Its trigger speaks of calls that were never seen, and so is bound to meet some that work. */
+  readonly isOpenEnded?: boolean;
 }
 
 /**
@@ -25,7 +27,11 @@ export function tryTrigger(trigger: Trigger, calls: readonly Call[], byOutcome =
     foresees(trigger) ? test.before(call) : call.failed && test.afterFailure(call, new Tokens(call.result.text)),
   );
   const succeeded = (call: Call): boolean | undefined => (byOutcome ? verdictOf(call.replay)?.success : !call.failed);
-  return { failed: met.filter((call) => succeeded(call) === false), succeeded: met.filter(succeeded) };
+  return {
+    failed: met.filter((call) => succeeded(call) === false),
+    succeeded: met.filter(succeeded),
+    isOpenEnded: trigger.when?.some(({ unknown, unbalanced }) => unknown !== undefined || unbalanced),
+  };
 }
 
 export function backtestOf({ failed, succeeded }: Trial, calls: readonly Call[]): Backtest {
@@ -37,7 +43,9 @@ export function isPrecise({ failed, succeeded }: Trial): boolean {
 }
 
 /** The successes after the last failure, if they are enough to show that the pitfall no longer holds. */
-export function refutation({ failed, succeeded }: Trial, notBefore = ''): Call[] {
+export function refutation(trial: Trial, notBefore = ''): Call[] {
+  if (trial.isOpenEnded && isPrecise(trial)) return [];
+  const { failed, succeeded } = trial;
   const last = failed.at(-1);
   const later = succeeded.filter((call) => call.at >= notBefore && (!last || call.isAfter(last)));
   const exceptions = last ? succeeded.length - later.length : 0;

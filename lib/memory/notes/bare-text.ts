@@ -44,11 +44,12 @@ export function standsOnlyAfter({ leads }: BareName, tokens: ReadonlySet<string>
   return [...leads].every((lead) => tokens.has(lead));
 }
 
-/** Whether a bracket outside quotes lacks its partner. */
+/** Whether a bracket outside quotes lacks its partner. One after a backslash is text. */
 export function isUnbalanced(tokens: Tokens): boolean {
   const awaited: string[] = [];
   const bare = unquoted(tokens);
-  for (const { text } of bare) {
+  for (const { text, start } of bare) {
+    if (tokens.source[start - 1] === '\\') continue;
     const closer = CLOSERS.get(text);
     if (closer) awaited.push(closer);
     else if (')]}'.includes(text) && awaited.pop() !== text) return true;
