@@ -1,4 +1,5 @@
 import { LEASE_SECONDS } from '../memory/dream/lease.js';
+import { resendLostTickets } from '../memory/dream/tickets.js';
 import { messageOf } from '../memory/errors.js';
 import { runTicket } from '../memory/govern/jobs/run-ticket.js';
 import { embedMissing } from '../memory/inject/indexer.js';
@@ -41,6 +42,7 @@ export function startDreamer(
           await dream(memory, delivery, catchUp, signal);
           continue;
         }
+        await resendLostTickets(memory);
         await whenIdle?.(signal);
       } catch (error) {
         memory.logger.error('Background work failed. It will be tried again.', { cause: messageOf(error) });

@@ -4,6 +4,7 @@ import { isoTime } from '../ports/clock.js';
 import type { Write } from '../ports/table.js';
 import type { SpaceRef } from '../scope.js';
 import { DEFAULT_BUDGET, type Dream } from './dream.js';
+import { sendTicket, unsentWrite } from './tickets.js';
 
 export interface DreamRequest extends Pick<Dream, 'cause' | 'replay' | 'dryRun'> {
   readonly budget?: Partial<Dream['budget']>;
@@ -30,11 +31,12 @@ export async function queueDream(memory: Memory, { tenant, space }: SpaceRef, re
     usage: { seconds: 0, modelCalls: 0, tokens: 0, outputTokens: 0, costUsd: 0 },
     createdAt: isoTime(memory.clock.now()),
   };
-  await memory.dreams.create(tenant, dream, alongside?.(dream));
+  const ticket = { tenant, id: dream.id };
+  await memory.dreams.create(tenant, dream, [unsentWrite(memory, ticket), ...(alongside?.(dream) ?? [])]);
   try {
-    await memory.dreamQueue.send({ tenant, id: dream.id });
+    await sendTicket(memory, ticket);
   } catch (error) {
-    // With no ticket it would stay queued for ever, and hold back the schedule's next try.
+    // Its caller hears that it failed, so it must neither run later nor hold back the schedule's next try.
     await memory.dreams.withdraw(tenant, dream);
     throw error;
   }

@@ -1,4 +1,5 @@
 import { isFinished } from '../../dream/dream.js';
+import { sendTicket, unsentWrite } from '../../dream/tickets.js';
 import { SomniError } from '../../errors.js';
 import { newId } from '../../ids.js';
 import type { Memory } from '../../memory.js';
@@ -76,13 +77,14 @@ export async function requestJob<State>(memory: Memory, caller: Principal, reque
   };
   await memory.table.transact([
     ...jobWrites(tenant, { job, state }),
+    unsentWrite(memory, { tenant, id }),
     ...auditWrites({ tenant, space }, { action: `${type}.request`, author, at, target: id }, text),
     ...(alongside?.(job) ?? []),
   ]);
   try {
-    await memory.dreamQueue.send({ tenant, id });
+    await sendTicket(memory, { tenant, id });
   } catch (error) {
-    // With no ticket it would stay open for ever, and hold back the space's dreams.
+    // Its caller hears that it failed, so it must neither run later nor hold back the space's dreams.
     const failed: Job = { ...job, state: 'failed', summary: 'It could not be queued. Ask again.', finishedAt: at };
     await memory.table.transact(jobWrites(tenant, { job: failed, state }));
     throw error;
