@@ -29,6 +29,8 @@ export interface ApiOptions {
   readonly console?: ConsoleFiles;
   /** Requests a second for each key. A key may also send twice as many at once. */
   readonly rateLimit: number;
+  /** Whether many callers' requests share this process, so that tenants must take turns. */
+  readonly isShared?: boolean;
   /** The most sessions that one request may send logs for, where a platform limits a request's time. */
   readonly maxSessions?: number;
   /** How long a request for a job waits for it to end. Default: not at all. */

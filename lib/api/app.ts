@@ -41,6 +41,7 @@ import { spaceRoutes } from './routes/spaces.js';
 import { transferRoutes } from './routes/transfer.js';
 import { undoRoutes } from './routes/undo.js';
 import { whyRoutes } from './routes/why.js';
+import { createTurns } from './turns.js';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const KEYED_PATHS = ['/v1/*', '/otlp/*', '/mcp'];
@@ -87,10 +88,12 @@ export function createApi(options: ApiOptions): Api {
   api.use('/otlp/*', otlpFailures);
   const identify = createIdentify(options);
   const spend = createRateLimit(rateLimit, memory.clock);
+  const takeTurn = options.isShared ? createTurns(memory.clock) : undefined;
   for (const path of KEYED_PATHS) {
     api.use(path, privateAnswers, async (context, next) => {
       const caller = await identify(context.req.header('authorization'));
       spend(caller.id);
+      await takeTurn?.(caller.tenant);
       context.set('caller', actingAs(caller, context.req.header('somni-role')));
       await next();
     });

@@ -4,7 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { type Skipped, skippedSchema } from '../memory/capture/capture.js';
-import { type ErrorCode, loggable, SomniError } from '../memory/errors.js';
+import { type ErrorCode, loggable, SomniError, StorageFault } from '../memory/errors.js';
 import { newId } from '../memory/ids.js';
 import type { Logger } from '../memory/ports/logger.js';
 import { createMasker } from '../memory/sanitize/masking/masker.js';
@@ -24,7 +24,7 @@ export const problemSchema = z
 export type Problem = z.infer<typeof problemSchema>;
 
 const KINDS: Record<
-  ErrorCode | 'method_not_allowed' | 'unsupported_media_type' | 'internal',
+  ErrorCode | 'method_not_allowed' | 'unsupported_media_type' | 'internal' | 'storage',
   [ContentfulStatusCode, string]
 > = {
   invalid_request: [400, 'Bad Request'],
@@ -38,6 +38,7 @@ const KINDS: Record<
   rate_limited: [429, 'Too Many Requests'],
   internal: [500, 'Internal Server Error'],
   busy: [503, 'Service Unavailable'],
+  storage: [503, 'Service Unavailable'],
 };
 
 /** The name of an unknown field is the caller's text, and a slip can put a secret there. */
@@ -74,5 +75,9 @@ export function problemResponse(error: unknown, context: Context, logger: Logger
     return respond('invalid_request', 'The body must be JSON.');
   const incident = newId('x');
   logger.error('A request failed.', { incident, route: context.req.routePath, cause: loggable(error) });
+  if (error instanceof StorageFault) {
+    context.header('retry-after', '5');
+    return respond('storage', error.message);
+  }
   return respond('internal', `The request failed. The service's log has the cause, under ${incident}.`);
 }

@@ -68,6 +68,7 @@ export class ApiClient {
       interruption.throwIfAborted();
       const response = await this.transport(path + queryString(query), { method, headers, body });
       if (!RETRY_STATUSES.includes(response.status) || attempt === MAX_ATTEMPTS) return resultOf(response);
+      if (await needsAPerson(response.clone())) return resultOf(response);
       await response.body?.cancel();
       const seconds = secondsToWait(response.headers.get('retry-after'), attempt);
       if (attempt === 1) say(`The server is busy (HTTP ${response.status}). Trying again in ${seconds} s.`);
@@ -85,6 +86,12 @@ function queryString(query: Query): string {
     [values].flat().map((value): [string, string] => [name, String(value)]),
   );
   return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : '';
+}
+
+/** No disk gains room in the seconds that a command would wait. */
+async function needsAPerson(response: Response): Promise<boolean> {
+  const body: unknown = await response.json().catch(() => undefined);
+  return isRecord(body) && body.code === 'storage';
 }
 
 /** `Retry-After` holds seconds or a date. */

@@ -1,14 +1,18 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { filesOf } from '../runtime/folder-files.js';
 import { CommandError, causeOf, codeOf } from './errors.js';
 
 export function holdsData(folder: string): boolean {
   try {
-    return statSync(join(folder, 'somni.db')).isFile();
+    return statSync(filesOf(folder).main.path).isFile();
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return false;
     throw unusable(folder, error);
   }
+}
+
+export function requireData(folder: string): void {
+  if (!holdsData(folder)) throw new CommandError(`${folder} holds no data. Name the folder with --data.`);
 }
 
 /** Creates the folder if need be. Even a reader must be able to write there, for SQLite's locks. */

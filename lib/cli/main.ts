@@ -3,6 +3,7 @@ import { VERSION } from '../version.js';
 import { addArchive } from './commands/archive.js';
 import { addAudit } from './commands/audit.js';
 import { addAws } from './commands/aws.js';
+import { addBackup } from './commands/backup.js';
 import { addCheck } from './commands/check.js';
 import { addConnect } from './commands/connect.js';
 import { addDigest } from './commands/digest.js';
@@ -51,6 +52,7 @@ const COMMANDS = [
   addPolicy,
   addResanitize,
   addTransfer,
+  addBackup,
   addServe,
   addConnect,
   addMcp,

@@ -20,3 +20,10 @@ export async function readSettings(data: string | undefined): Promise<Config> {
     throw new UsageError(messageOf(error));
   }
 }
+
+/** For a command that works on the files themselves. */
+export async function readFolderSettings(data: string | undefined): Promise<Config> {
+  const config = await readSettings(data);
+  if (config.url) throw new UsageError("This works on a folder, not through SOMNI_URL. Name the server's with --data.");
+  return config;
+}

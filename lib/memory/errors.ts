@@ -44,6 +44,17 @@ export class PortFault extends Error {
   }
 }
 
+/** The machine's own storage failed. Its message gives the remedy, and is safe to show any caller. */
+export class StorageFault extends PortFault {
+  constructor(
+    message: string,
+    retryable: boolean,
+    readonly code: string,
+  ) {
+    super(message, retryable);
+  }
+}
+
 /** Whether the same work may succeed later. */
 export function isPassing(error: unknown): boolean {
   return (error instanceof PortFault || error instanceof SomniError) && error.retryable;

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { openDatabase } from '../adapters/local/database.js';
+import type { DatabaseFile } from '../adapters/local/sqlite-faults.js';
 import { SqliteTable } from '../adapters/local/sqlite-table.js';
 import { unique } from '../memory/collections.js';
 import { loggable } from '../memory/errors.js';
@@ -16,6 +16,7 @@ import type { EarlierCallPattern } from '../memory/notes/trigger.js';
 import { compileTrigger } from '../memory/notes/trigger-match.js';
 import type { Logger } from '../memory/ports/logger.js';
 import { retryOnConflict } from '../memory/storage/retry.js';
+import { filesOf } from './folder-files.js';
 
 /** That of a folder's admin key, which the command uses. */
 const TENANT = 'default';
@@ -40,7 +41,7 @@ export async function checkInFolder(
   { tool, input, error, ...asker }: AskedCall,
   readEarlier: () => readonly WholeCall[] | undefined,
 ): Promise<Check['warnings']> {
-  const table = openTable(join(dataFolder, 'somni.db'));
+  const table = openTable(filesOf(dataFolder).main);
   // All that a check uses. `createMemory` would load the other stages too.
   const stores = { spaces: new SpaceStore(table), notes: new NoteStore(table), pitfalls: new PitfallStore(table) };
   const memory = { table, clock, logger, ...stores, uses: new UseStore(table) } as Partial<Memory> as Memory;
@@ -57,7 +58,7 @@ export async function checkInFolder(
     sanitizer.request(request, { after: earlier && bearingOn(patterns, earlier) }),
   );
   if (warnings.length > 0) {
-    const sealingKeys = openTable(join(dataFolder, 'sealing-keys.db'));
+    const sealingKeys = openTable(filesOf(dataFolder).sealingKeys);
     if (await lastIfUndone({ ...memory, sealingKeys })) {
       throw new Error('the folder was restored from before an erasure, which the next prompt or command repeats');
     }
@@ -70,8 +71,8 @@ export async function checkInFolder(
 }
 
 /** It waits neither long for a dream's lock nor for the disk. A power cut can lose the last records of use. */
-function openTable(path: string): SqliteTable {
-  const database = openDatabase(path);
+function openTable(file: DatabaseFile): SqliteTable {
+  const database = openDatabase(file);
   database.exec(`PRAGMA busy_timeout = ${LOCK_PATIENCE_MS}; PRAGMA synchronous = NORMAL`);
   return new SqliteTable(database, clock);
 }

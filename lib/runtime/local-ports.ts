@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { openDatabase } from '../adapters/local/database.js';
 import { SqliteBlobs } from '../adapters/local/sqlite-blobs.js';
 import { SqliteIndex } from '../adapters/local/sqlite-index.js';
@@ -12,6 +11,7 @@ import type { DreamTicket, Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from './config.js';
 import { openEmbedder } from './embedder.js';
+import { filesOf } from './folder-files.js';
 import { openModel } from './model.js';
 
 export interface LocalPorts {
@@ -20,16 +20,15 @@ export interface LocalPorts {
   close(): void;
 }
 
-/** Opens a data folder. The sealing keys have a file of their own to stay out of backups; the index, as it can be rebuilt. */
 export function openLocalPorts(config: Config, logger: Logger, clock: Clock = { now: Date.now }): LocalPorts {
+  const files = filesOf(config.dataFolder);
   // A folder that another process is just creating has no sealing keys yet either, as they are opened last.
-  const has = (file: string): boolean => existsSync(join(config.dataFolder, file));
-  if (has('sealing-keys.db') && !has('index.db')) {
+  if (existsSync(files.sealingKeys.path) && !existsSync(files.index.path)) {
     logger.warn('index.db is missing, so searches will find nothing that was stored. Run `somni reindex`.');
   }
-  const main = openDatabase(join(config.dataFolder, 'somni.db'));
-  const search = openDatabase(join(config.dataFolder, 'index.db'));
-  const keys = openDatabase(join(config.dataFolder, 'sealing-keys.db'));
+  const main = openDatabase(files.main);
+  const search = openDatabase(files.index);
+  const keys = openDatabase(files.sealingKeys);
   const table = new SqliteTable(main, clock);
   const rawLog = new SqliteRawLog(main, clock, config.rawLogDays);
   const index = new SqliteIndex(search);

@@ -43,6 +43,8 @@ export interface LocalSomni {
   readonly memory: Memory;
   /** Finishes what a killed process left undone, and waits for the embedding model. */
   ready(): Promise<void>;
+  /** Does again the erasures that a restore has undone. The first request does this by itself. */
+  repeatErasures(): Promise<void>;
   /** Waits until all that was written has its vectors. */
   finishIndexing(onProgress?: (embedded: number) => void): Promise<void>;
   close(): Promise<void>;
@@ -81,6 +83,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     oidc: config.oidc,
     console: consoleFiles(CONSOLE, { gzip: true }),
     rateLimit: config.rateLimit,
+    isShared: dreams === 'background',
     afterWrite,
     afterUse: useSaver.soon,
     jobWaitMs: JOB_WAIT_MS,
@@ -90,15 +93,19 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     const replay = await replayAfterRestore(memory);
     if (replay) await awaitJob({ memory, jobWaitMs: Number.POSITIVE_INFINITY }, replay.tenant, replay.job);
   };
+  const repeatErasures = (): Promise<void> => {
+    restoreChecked ??= eraseRestored().catch((error: unknown) => {
+      restoreChecked = undefined;
+      throw error;
+    });
+    return restoreChecked;
+  };
   return {
     fetch: async (request) => {
-      restoreChecked ??= eraseRestored().catch((error: unknown) => {
-        restoreChecked = undefined;
-        throw error;
-      });
-      await restoreChecked;
+      await repeatErasures();
       return api.fetch(request);
     },
+    repeatErasures,
     adminKey,
     memory,
     ready: async () => {

@@ -11,6 +11,9 @@ import { loopbackFor, newLinkToken, signsIn } from './sign-in-link.js';
 import { readyOrLate } from './warm-up.js';
 
 const DRAIN_MS = 10_000;
+const DRAIN_SWEEP_MS = 100;
+/** Longer than clients and proxies keep an idle connection. With Node's 5 s, a busy server drops some just as they are used. */
+const KEEP_ALIVE_MS = 75_000;
 
 export interface ServerOptions {
   readonly host: string;
@@ -42,6 +45,7 @@ export async function startServer(
       return somni.fetch(request);
     },
   }) as Server;
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   try {
     await readyOrLate(somni);
     await once(server.listen(port, host), 'listening');
@@ -57,7 +61,9 @@ export async function startServer(
     consoleUrl: `${urlAt(loopback ?? bound.address)}/${token && loopback ? `#/sign-in?key=${token}` : ''}`,
     close: async () => {
       const impatience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      const sweep = setInterval(() => server.closeIdleConnections(), DRAIN_SWEEP_MS);
       await new Promise((resolve) => server.close(resolve));
+      clearInterval(sweep);
       clearTimeout(impatience);
       await somni.close();
     },

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
 import { type Database, openDatabase } from '../adapters/local/database.js';
+import { isBusy } from '../adapters/local/sqlite-faults.js';
 import { SqliteTable } from '../adapters/local/sqlite-table.js';
 import { loggable } from '../memory/errors.js';
 import type { Memory } from '../memory/memory.js';
 import { type Table, WriteConflict } from '../memory/ports/table.js';
 import { retryOnConflict } from '../memory/storage/retry.js';
+import { filesOf } from './folder-files.js';
 
 const SOON_MS = 50;
 /** Each offered note has a counter, so an injection's counts cost many times its record, and gain most by waiting. */
@@ -29,7 +30,7 @@ export function createUseSaver({ uses, clock, logger }: Memory, dataFolder: stri
   let closed = false;
 
   const impatientTable = (): Table => {
-    database ??= openDatabase(join(dataFolder, 'somni.db'));
+    database ??= openDatabase(filesOf(dataFolder).main);
     if (!table) database.exec('PRAGMA busy_timeout = 0; PRAGMA synchronous = NORMAL');
     table ??= new SqliteTable(database, clock);
     return table;
@@ -74,5 +75,5 @@ export function createUseSaver({ uses, clock, logger }: Memory, dataFolder: stri
 }
 
 function isContention(error: unknown): boolean {
-  return error instanceof WriteConflict || String((error as { code?: unknown }).code).startsWith('SQLITE_BUSY');
+  return error instanceof WriteConflict || isBusy(error);
 }

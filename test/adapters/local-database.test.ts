@@ -46,7 +46,7 @@ describe('opening', () => {
   it('names a file that is no database', () => {
     const path = tempDatabasePath();
     writeFileSync(path, 'Some other file. '.repeat(100));
-    expect(() => openDatabase(path)).toThrow(`${path}: file is not a database`);
+    expect(() => openDatabase(path)).toThrow(`${path}: somni.db is damaged, or is not a database`);
   });
 });
 

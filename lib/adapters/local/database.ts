@@ -2,6 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import Libsql from 'libsql';
 import { LRUCache } from 'lru-cache';
+import { StorageFault } from '../../memory/errors.js';
+import { type DatabaseFile, explained, isBusy } from './sqlite-faults.js';
 import { fromLibsql, type SqlValue, toLibsql } from './sqlite-values.js';
 
 export type { SqlValue };
@@ -38,13 +40,24 @@ export interface Database {
 }
 
 /** Creates the file and its folder, for their owner only, when they are missing. Also takes `:memory:`. */
-export function openDatabase(path: string): Database {
-  if (path !== IN_MEMORY) createPrivateFile(path);
+export function openDatabase(named: string | DatabaseFile): Database {
+  const file = typeof named === 'string' ? { path: named } : named;
+  if (file.path !== IN_MEMORY) createPrivateFile(file.path);
+  return connect(file, configure);
+}
+
+/** Opens a file that exists, and changes neither its format version nor its kind of journal. */
+export function openAsItIs(file: DatabaseFile): Database {
+  return connect(file, readableVersion);
+}
+
+function connect(file: DatabaseFile, prepare: (database: Database) => unknown): Database {
+  const { path } = file;
   // An absolute path, because libsql takes a name that looks like a URL for a server.
   const connection = new Libsql(path === IN_MEMORY ? path : resolve(path), { timeout: BUSY_TIMEOUT_MS });
-  const database = new LibsqlDatabase(connection, path);
+  const database = new LibsqlDatabase(connection, file);
   try {
-    configure(database);
+    prepare(database);
     return database;
   } catch (cause) {
     connection.close();
@@ -53,7 +66,7 @@ export function openDatabase(path: string): Database {
 }
 
 /** SQLite gives its side files the mode of the main one. */
-function createPrivateFile(path: string): void {
+export function createPrivateFile(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     // Never open a file that exists: closing it would drop the locks of this process's other connections.
@@ -98,10 +111,6 @@ function pause(): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
 }
 
-function isBusy(error: unknown): boolean {
-  return error instanceof Libsql.SqliteError && error.code.startsWith('SQLITE_BUSY');
-}
-
 type Statement = Libsql.Statement<[SqlValue[]]> & { readonly reader: boolean };
 type LibsqlRow = Record<string, unknown>;
 
@@ -111,7 +120,7 @@ class LibsqlDatabase implements Database {
 
   constructor(
     private readonly connection: Libsql.Database,
-    private readonly path: string,
+    private readonly file: DatabaseFile,
   ) {}
 
   run(sql: string, ...parameters: SqlValue[]): RunResult {
@@ -140,7 +149,11 @@ class LibsqlDatabase implements Database {
 
   exec(sql: string): void {
     this.assertOpen();
-    this.connection.exec(sql);
+    try {
+      this.connection.exec(sql);
+    } catch (error) {
+      throw explained(error, this.file);
+    }
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -189,6 +202,9 @@ class LibsqlDatabase implements Database {
       // log into the main file, unless that means waiting for another process.
       if (this.connection.inTransaction) this.exec('ROLLBACK');
       this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch (error) {
+      // What cannot be moved now stays safe in the log.
+      if (!(error instanceof StorageFault)) throw error;
     } finally {
       this.statements.clear();
       this.connection.close();
@@ -202,13 +218,12 @@ class LibsqlDatabase implements Database {
     step: (statement: Statement, values: SqlValue[]) => Result,
   ): Result {
     const values = parameters.map(toLibsql);
-    const statement = this.statements.get(sql) ?? this.prepare(sql);
     try {
-      return step(statement, values);
+      return step(this.statements.get(sql) ?? this.prepare(sql), values);
     } catch (error) {
       // After a failed `get`, libsql would run the statement again with the old parameters.
       this.statements.delete(sql);
-      throw error;
+      throw explained(error, this.file);
     }
   }
 
@@ -220,6 +235,6 @@ class LibsqlDatabase implements Database {
   }
 
   private assertOpen(): void {
-    if (!this.connection.open) throw new Error(`${this.path} is closed.`);
+    if (!this.connection.open) throw new Error(`${this.file.path} is closed.`);
   }
 }

@@ -1,9 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase } from '../../adapters/local/database.js';
+import { isBusy } from '../../adapters/local/sqlite-faults.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Logger } from '../../memory/ports/logger.js';
-import { causeOf, codeOf } from '../errors.js';
+import { causeOf } from '../errors.js';
 import { type Jobs, jobFiles } from './jobs.js';
 import type { Target } from './target.js';
 
@@ -47,7 +48,7 @@ function tryLock(path: string): (() => void) | undefined {
     database.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE');
     return () => database.close();
   } catch (error) {
-    if (codeOf(error)?.startsWith('SQLITE_BUSY')) return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
 }

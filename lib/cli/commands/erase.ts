@@ -128,7 +128,7 @@ function receiptLines({ id, kind, space, state, summary, author, receipt }: Eras
         receipt &&
         (lapse
           ? `the last one lapses ${minuteOf(lapse)} UTC`
-          : 'Somni makes none here; mind your own, and your exports'),
+          : 'Somni keeps none here; mind your own, and your exports'),
     }),
   ];
 }

@@ -1,12 +1,15 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Job } from '../../memory/govern/jobs/job.js';
 import { awaitJob } from '../await-job.js';
 import { withSomni } from '../connect.js';
+import { requireData } from '../data-folder.js';
 import { EXIT } from '../exit-codes.js';
 import { action, type CommonOptions, EVERY_SPACE, notEmpty, ONE_SPACE, withCommonOptions } from '../options.js';
+import { readFolderSettings } from '../settings.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson } from '../terminal.js';
 import type { ExportOptions } from '../transfer/export.js';
+import { buildWholeIndex, contentsOfIndex } from '../whole-index.js';
 
 const EXPORT_DETAILS = `The file holds every user's sanitized words and the space's masking key, with
 which a guess at a masked value can be tested. Keep it as you keep the data.`;
@@ -17,7 +20,8 @@ and that finishes one that was stopped. The file may be gzipped.
 Exit codes: 0 all is there, 3 some records were skipped, 1 or 2 it was refused.`;
 
 const REINDEX_DETAILS = `Run it after changing the embedding model, or when index.db is lost or stale.
-No note changes, and nothing is dreamed. Searches miss what it has not reached.`;
+No note changes, and nothing is dreamed. Searches miss what it has not reached.
+When index.db is damaged, stop the server and add --recreate.`;
 
 export function addTransfer(program: Command): void {
   const exporter = program
@@ -55,7 +59,17 @@ export function addTransfer(program: Command): void {
   const reindexer = program
     .command('reindex')
     .description('build the search index again from the notes and the evidence')
-    .action(action(reindex));
+    .addOption(
+      new Option('--recreate', "drop a folder's index first, and build it for every tenant").conflicts([
+        'space',
+        'here',
+      ]),
+    )
+    .action(
+      action((options: CommonOptions & { recreate?: boolean }) =>
+        options.recreate ? recreate(options) : reindex(options),
+      ),
+    );
   withCommonOptions(reindexer, {
     space: EVERY_SPACE,
     details: REINDEX_DETAILS,
@@ -76,4 +90,13 @@ async function reindex(options: CommonOptions): Promise<void> {
     if (jobs.every(({ counts }) => !counts.notes && !counts.sessions)) await hintAtSpaces(api, options.space);
     if (jobs.some(({ counts }) => counts.unreadable)) process.exitCode = EXIT.skipped;
   });
+}
+
+async function recreate(options: CommonOptions): Promise<void> {
+  const config = await readFolderSettings(options.data);
+  requireData(config.dataFolder);
+  (await import('../../runtime/rebuild-index.js')).dropIndex(config.dataFolder);
+  const rebuilt = await buildWholeIndex(config, options);
+  if (options.json) printJson(rebuilt);
+  else print([`Indexed ${contentsOfIndex(rebuilt)}.`]);
 }

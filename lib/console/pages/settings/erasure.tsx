@@ -65,7 +65,7 @@ function ErasureReceipt({ erasure: { id, summary, receipt, counts } }: { readonl
         The last that may hold it lapses <Time at={lapse} />
       </>
     ) : (
-      'Somni makes none here. Copies of your own still hold it.'
+      'Somni keeps none here. Copies of your own still hold it.'
     ),
     Id: <code>{id}</code>,
   };

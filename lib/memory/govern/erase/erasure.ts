@@ -15,7 +15,7 @@ export const erasureSchema = jobSchema
         backupsLapseAt: z
           .string()
           .nullable()
-          .describe('When the last backup that may hold it lapses. Null where Somni makes none.'),
+          .describe('When the last backup that may hold it lapses. Null where Somni keeps none.'),
       })
       .optional()
       .describe('Present once it is `done`.'),

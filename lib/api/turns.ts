@@ -1,0 +1,46 @@
+import { SomniError } from '../memory/errors.js';
+import { type Clock, SECOND } from '../memory/ports/clock.js';
+
+/** A tenant is overloaded when this many of its requests wait, and the first has waited this long. */
+const LONG_QUEUE = 32;
+const LONG_WAIT_MS = 2 * SECOND;
+const MOST_WAITING = 2000;
+
+interface Waiter {
+  readonly since: number;
+  start(): void;
+}
+
+/**
+ * Requests share one thread, so each tenant starts one in each turn of the event loop. However many it sends, another's
+ * wait for only a few of them; and those that wait on a service still run side by side.
+ * The function that it returns throws when the tenant is overloaded.
+ */
+export function createTurns(clock: Clock): (tenant: string) => Promise<void> | undefined {
+  /** Holds the tenants that have had this turn. */
+  const queues = new Map<string, Waiter[]>();
+  const nextTurn = (tenant: string, queue: Waiter[]): void => {
+    const waiter = queue.shift();
+    if (!waiter) return void queues.delete(tenant);
+    setImmediate(nextTurn, tenant, queue);
+    waiter.start();
+  };
+  return (tenant) => {
+    const queue = queues.get(tenant);
+    if (!queue) {
+      const empty: Waiter[] = [];
+      queues.set(tenant, empty);
+      setImmediate(nextTurn, tenant, empty);
+      return undefined;
+    }
+    const since = clock.now();
+    const isSlow = queue.length >= LONG_QUEUE && since - (queue[0] as Waiter).since >= LONG_WAIT_MS;
+    if (isSlow || queue.length >= MOST_WAITING) {
+      throw new SomniError(
+        'rate_limited',
+        `${queue.length} of this tenant's requests are waiting. Send fewer at once.`,
+      );
+    }
+    return new Promise((start) => queue.push({ since, start }));
+  };
+}
