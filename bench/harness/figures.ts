@@ -1,13 +1,9 @@
-import type { Workshop } from './workshop.js';
-
 export interface Figure {
   readonly name: string;
   readonly measured: string;
   readonly target?: string;
   readonly met?: boolean;
 }
-
-export type Case = (workshop: Workshop) => Promise<Figure[]>;
 
 export function percentile(values: readonly number[], percent: number): number {
   if (values.length === 0) throw new RangeError('Nothing was measured.');
@@ -30,8 +26,9 @@ export function ratio(name: string, value: number, base: number, unit: string, a
   return { name, measured, ...(atMost && { target: `at most ${atMost}×`, met: value / base <= atMost }) };
 }
 
-export function noneDegraded(degraded: number): Figure {
-  return { name: 'Degraded answers', measured: counted(degraded), target: '0', met: degraded === 0 };
+/** A count that must be 0. */
+export function none(name: string, count: number): Figure {
+  return { name, measured: counted(count), target: '0', met: count === 0 };
 }
 
 export function tableOf(title: string, figures: readonly Figure[]): string {

@@ -1,28 +1,29 @@
+// What Linux tells of a running process and its descendants.
 import { readdirSync, readFileSync } from 'node:fs';
 
-/** The sum of the peaks of resident memory of a running process and its descendants, in 10⁶ bytes. Needs Linux. */
-export function peakMegabytes(root: number): number {
+export function familyOf(root: number): number[] {
   const processes = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
-    .map((name) => ({ pid: Number(name), status: statusOf(name) }));
-  const peakOf = (pid: number): number =>
-    processes.reduce((sum, { pid: other, status }) => {
-      if (other === pid) return sum + field(status, 'VmHWM');
-      return field(status, 'PPid') === pid ? sum + peakOf(other) : sum;
-    }, 0);
-  return (peakOf(root) * 1024) / 1e6;
+    .map((name) => ({ pid: Number(name), parent: fieldOf(Number(name), 'PPid') }));
+  const withDescendants = (pid: number): number[] => [
+    pid,
+    ...processes.filter(({ parent }) => parent === pid).flatMap((child) => withDescendants(child.pid)),
+  ];
+  return withDescendants(root);
 }
 
-function field(status: string, name: string): number {
-  return Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(status)?.[1] ?? 0);
+/** The family's resident memory, in 10⁶ bytes. The `peak` is the sum of each process's own. */
+export function megabytesOf(root: number, when: 'peak' | 'now'): number {
+  const kilobytes = familyOf(root).map((pid) => fieldOf(pid, when === 'peak' ? 'VmHWM' : 'VmRSS'));
+  return (kilobytes.reduce((sum, each) => sum + each, 0) * 1024) / 1e6;
 }
 
-/** Empty for a process that has ended since it was listed. */
-function statusOf(pid: string): string {
+/** 0 for a process that has ended since it was listed. */
+function fieldOf(pid: number, name: string): number {
   try {
-    return readFileSync(`/proc/${pid}/status`, 'utf8');
+    return Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
   } catch (error) {
-    if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code ?? '')) return '';
+    if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code ?? '')) return 0;
     throw error;
   }
 }

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Database, openDatabase } from '../../lib/adapters/local/database.js';
 import { SqliteTable } from '../../lib/adapters/local/sqlite-table.js';
 import { chunks } from '../../lib/memory/collections.js';
@@ -9,13 +8,14 @@ import { noteHeadKey } from '../../lib/memory/notes/note-store.js';
 import { unsettledKey } from '../../lib/memory/notes/unsettled.js';
 import { keyOf, type Row, TABLE_LIMITS, type Table, type Write } from '../../lib/memory/ports/table.js';
 import { readOutbox } from '../../lib/memory/storage/outbox.js';
+import { filesOf } from '../../lib/runtime/folder-files.js';
 import type { History } from './notes.js';
 
 const NOTES_A_COMMIT = 10_000;
 
 /** A second connection to the folder's table, which trades safety in a power cut for speed. */
 export function openBulkDatabase(folder: string): Database {
-  const database = openDatabase(join(folder, 'somni.db'));
+  const database = openDatabase(filesOf(folder).main);
   // Keys are hashes, so each batch touches pages all over the file.
   database.exec('PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000; PRAGMA wal_autocheckpoint = 100000');
   return database;

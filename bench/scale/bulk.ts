@@ -6,8 +6,8 @@ import type { Memory } from '../../lib/memory/memory.js';
 import { readConfig } from '../../lib/runtime/config.js';
 import { openLocal } from '../../lib/runtime/local.js';
 import { createStderrLogger } from '../../lib/runtime/stderr-logger.js';
+import { dreamAll } from '../harness/dream-all.js';
 import { openBulkDatabase } from '../large/store-notes.js';
-import { dreamAll } from './dream-all.js';
 
 export const SPACE = 'scale';
 export const TENANT = 'default';

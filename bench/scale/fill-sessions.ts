@@ -7,10 +7,10 @@ import { isoTime } from '../../lib/memory/ports/clock.js';
 import type { Write } from '../../lib/memory/ports/table.js';
 import type { SessionEvidence } from '../../lib/memory/sanitize/evidence-store.js';
 import { hashKey, sessionKey } from '../../lib/memory/scope.js';
+import { dreamAll } from '../harness/dream-all.js';
 import type { Log } from '../large/sessions.js';
 import { commitTogether, storeNotes } from '../large/store-notes.js';
 import { type Bulk, inBulk, SPACE, TENANT } from './bulk.js';
-import { dreamAll } from './dream-all.js';
 import { SESSION_GAP_MS } from './sessions.js';
 import { fillVectors } from './vectors.js';
 

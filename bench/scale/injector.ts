@@ -1,6 +1,6 @@
+import { millisecondsOf } from '../harness/figures.js';
+import type { Server } from '../harness/server.js';
 import { SPACE } from './bulk.js';
-import { millisecondsOf } from './figures.js';
-import type { Server } from './server.js';
 
 /** Asks a server for contexts of the default size, and counts the degraded ones. */
 export class Injector {

@@ -1,15 +1,15 @@
 // How Somni's costs grow with its memory. Each figure is a ratio taken in one run, against the built server.
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { Argument, Command } from 'commander';
 import { messageOf } from '../../lib/memory/errors.js';
+import { tableOf } from '../harness/figures.js';
+import { BUILT_COMMAND } from '../harness/server.js';
 import { check } from './cases/check.js';
 import { dreaming } from './cases/dreaming.js';
 import { growth } from './cases/growth.js';
 import { importing } from './cases/import.js';
 import { oldSessions } from './cases/old-sessions.js';
-import { type Case, tableOf } from './figures.js';
-import { Workshop } from './workshop.js';
+import { type Case, Workshop } from './workshop.js';
 
 const CASES: Readonly<Record<string, Case>> = {
   growth,
@@ -18,7 +18,6 @@ const CASES: Readonly<Record<string, Case>> = {
   'old-sessions': oldSessions,
   import: importing,
 };
-const BUILT_COMMAND = fileURLToPath(new URL('../../dist/bin/somni.js', import.meta.url));
 
 async function run(dataFolder: string, names: string[], options: { keep?: string; command: string }): Promise<void> {
   if (!existsSync(options.command)) throw new Error(`${options.command} is missing. Run \`npm run build\`.`);

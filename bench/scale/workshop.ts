@@ -2,7 +2,8 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from '
 import { open, readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Server } from './server.js';
+import type { Figure } from '../harness/figures.js';
+import { Server } from '../harness/server.js';
 
 export interface Settings {
   readonly dataFolder: string;
@@ -11,6 +12,8 @@ export interface Settings {
   /** Where filled folders are kept between runs. */
   readonly keep?: string;
 }
+
+export type Case = (workshop: Workshop) => Promise<Figure[]>;
 
 /** Makes the folders and the servers of a run, and clears them away. */
 export class Workshop {
@@ -48,6 +51,7 @@ export class Workshop {
   async stopServers(): Promise<void> {
     for (const { server, folder } of this.running.splice(0)) {
       await server.stop();
+      process.stderr.write(server.log.replace('Somni has stopped.\n', ''));
       rmSync(folder, { recursive: true });
     }
   }

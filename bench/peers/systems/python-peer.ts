@@ -12,6 +12,7 @@ export const PYTHON = { python: '3.12.15' };
 /** No telemetry, and no download once a peer is installed. */
 export const OFFLINE = {
   MEM0_TELEMETRY: 'false',
+  ORT_DISABLE_TELEMETRY: '1',
   LANGSMITH_TRACING: 'false',
   HF_HUB_DISABLE_TELEMETRY: '1',
   HF_HUB_OFFLINE: '1',

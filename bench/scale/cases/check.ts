@@ -1,7 +1,8 @@
 import { unique } from '../../../lib/memory/collections.js';
+import { counted, millisecondsOf, none, percentile, ratio } from '../../harness/figures.js';
 import { SPACE } from '../bulk.js';
 import { readLogs } from '../data.js';
-import { type Case, counted, millisecondsOf, percentile, ratio } from '../figures.js';
+import type { Case } from '../workshop.js';
 
 const PITFALLS = 1000;
 const WARM_UP = 500;
@@ -37,7 +38,7 @@ export const check: Case = async (workshop) => {
       'ms',
       atMost,
     );
-  return [against(50), against(95, 3), { name: 'Wrong answers', measured: `${wrong}`, target: '0', met: wrong === 0 }];
+  return [against(50), against(95, 3), none('Wrong answers', wrong)];
 };
 
 function pitfall(n: number): object {

@@ -1,9 +1,10 @@
+import { dreamAll } from '../../harness/dream-all.js';
+import { counted, none, percentile, ratio } from '../../harness/figures.js';
 import { SPACE } from '../bulk.js';
 import { readLogs, readTasks } from '../data.js';
-import { dreamAll } from '../dream-all.js';
-import { type Case, counted, noneDegraded, percentile, ratio } from '../figures.js';
 import { Injector } from '../injector.js';
 import { notesFolder } from '../note-folders.js';
+import type { Case } from '../workshop.js';
 
 const NOTES = 10_000;
 const ROUNDS = 3;
@@ -57,6 +58,6 @@ export const dreaming: Case = async (workshop) => {
     against(95, 2),
     against(99),
     { name: 'Injections during the dreams', measured: counted(busy.length) },
-    noneDegraded(injector.degraded),
+    none('Degraded answers', injector.degraded),
   ];
 };

@@ -1,11 +1,12 @@
+import { dreamAll } from '../../harness/dream-all.js';
+import { counted, type Figure, millisecondsOf, none, percentile, ratio } from '../../harness/figures.js';
+import type { Server } from '../../harness/server.js';
 import { SPACE } from '../bulk.js';
 import { readLogs, readTasks, readTurns } from '../data.js';
-import { dreamAll } from '../dream-all.js';
-import { type Case, counted, type Figure, millisecondsOf, noneDegraded, percentile, ratio } from '../figures.js';
 import { Injector } from '../injector.js';
 import { notesFolder } from '../note-folders.js';
 import { noteParts } from '../note-texts.js';
-import type { Server } from '../server.js';
+import type { Case } from '../workshop.js';
 
 const SIZES = [1000, 10_000, 100_000];
 /** The most that p50 may grow on the way to each size. */
@@ -51,7 +52,12 @@ export const growth: Case = async (workshop) => {
   const figures = sides.flatMap((side, n) => timeFigures(side, sides[n - 1]));
   const turns = readTurns(dataFolder);
   for (const side of sides) figures.push(await selfRecall(side, turns));
-  figures.push(noneDegraded(sides.reduce((sum, { injector }) => sum + injector.degraded, 0)));
+  figures.push(
+    none(
+      'Degraded answers',
+      sides.reduce((sum, { injector }) => sum + injector.degraded, 0),
+    ),
+  );
   return [...figures, ...(await memoryFigures(sides.at(-1) as Side, dataFolder))];
 };
 

@@ -2,12 +2,12 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { dreamAll } from '../../harness/dream-all.js';
+import { counted, millisecondsOf, ratio } from '../../harness/figures.js';
+import { megabytesOf } from '../../harness/processes.js';
 import { SPACE } from '../bulk.js';
-import { dreamAll } from '../dream-all.js';
-import { type Case, counted, millisecondsOf, ratio } from '../figures.js';
-import { peakMegabytes } from '../resident-memory.js';
 import { generatedSessions } from '../sessions.js';
-import type { Workshop } from '../workshop.js';
+import type { Case, Workshop } from '../workshop.js';
 
 const [FEW, MANY] = [600, 6000];
 const SAMPLE_MS = 200;
@@ -46,7 +46,7 @@ async function costOf(workshop: Workshop, count: number): Promise<Cost> {
   const milliseconds = await millisecondsOf(async () => {
     const ingesting = promisify(execFile)(process.execPath, [command, 'ingest', file], { env });
     const sampler = setInterval(() => {
-      commandMegabytes = Math.max(commandMegabytes, peakMegabytes(ingesting.child.pid as number));
+      commandMegabytes = Math.max(commandMegabytes, megabytesOf(ingesting.child.pid as number, 'peak'));
     }, SAMPLE_MS);
     await ingesting.finally(() => clearInterval(sampler));
     const read = await dreamAll(server, SPACE);

@@ -1,9 +1,10 @@
+import { dreamAll } from '../../harness/dream-all.js';
+import { counted, millisecondsOf, percentile, ratio } from '../../harness/figures.js';
+import type { Server } from '../../harness/server.js';
 import { SPACE } from '../bulk.js';
-import { dreamAll } from '../dream-all.js';
-import { type Case, counted, millisecondsOf, percentile, ratio } from '../figures.js';
 import { fillSessions } from '../fill-sessions.js';
-import type { Server } from '../server.js';
 import { generatedSessions } from '../sessions.js';
+import type { Case } from '../workshop.js';
 
 const [FEW, MANY] = [1000, 100_000];
 const NEW_SESSIONS = 100;
