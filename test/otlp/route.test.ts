@@ -227,6 +227,12 @@ describe('the route', () => {
     ]);
   });
 
+  it('says in the OpenAPI document that a refusal can be in protobuf', async () => {
+    const { paths } = await tracing().somni.get('/openapi.json');
+    const types = Object.keys(paths[PATH].post.responses.default.content);
+    expect(types).toEqual(['application/problem+json', PROTOBUF['content-type']]);
+  });
+
   it('asks for a retry when storage fails, and loses no waiting span', async () => {
     let isDown = true;
     const { somni, send, lines } = tracing(({ rawLog, ...ports }) => {

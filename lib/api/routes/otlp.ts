@@ -51,7 +51,10 @@ export function otlpRoutes(api: Api, options: ApiOptions): void {
         description: 'Every span that `partialSuccess` does not count is durable.',
         content: { 'application/json': { schema: answerSchema }, [PROTOBUF]: binary },
       },
-      ...problems,
+      default: {
+        description: 'An RFC 9457 problem, or for a request in protobuf, a `Status`.',
+        content: { ...problems.default.content, [PROTOBUF]: binary },
+      },
     },
   });
   const inTurn = createTurns();
