@@ -374,6 +374,13 @@ describe('odd input', () => {
     ]);
   });
 
+  it('is passed over: an object in the place of a whole number', () => {
+    const request = JSON.stringify(otlp(turn())).replaceAll('{"intValue":"100"}', '{"intValue":{"toString":1}}');
+    const { events } = readValues([JSON.parse(request)]);
+    expect(linesOf(events)).toEqual(TURN);
+    expect(events.at(-1)?.tokens).toBe(7);
+  });
+
   it('never throws', () => {
     const names = [
       ...Object.keys({ ...turn()[0].attributes, ...turn()[1].attributes }),

@@ -58,7 +58,8 @@ function anyValue(value: unknown, depth: number): unknown {
   if (list) return listIn(fieldsIn(list).values).map((item) => anyValue(item, depth + 1) ?? null);
   if (pairs) return keyValues(fieldsIn(pairs).values, depth + 1);
   // An id of 64 bits keeps its digits.
-  if (whole !== undefined) return Number.isSafeInteger(Number(whole)) ? Number(whole) : whole;
+  if (whole !== undefined)
+    return typeof whole === 'string' && Number.isSafeInteger(Number(whole)) ? Number(whole) : whole;
   return fieldOf(value, 'stringValue') ?? fieldOf(value, 'boolValue') ?? fieldOf(value, 'doubleValue');
 }
 
