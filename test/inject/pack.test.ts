@@ -62,3 +62,28 @@ it('writes one whole line an item, which no text can forge or break out of', () 
     expect(context.isWellFormed()).toBe(true);
   });
 });
+
+it('keeps the budget and the wrapper among repeats, guidance, withheld notes and leading lines', () => {
+  const mark = fc.record({ guidance: fc.boolean(), withheld: fc.boolean(), same: fc.boolean() });
+  const marks = fc.array(mark, { minLength: 30, maxLength: 30 });
+  const leading = ['2026-03-20 [scratchpad] Goal: ship it.\n'];
+  const least = WRAPPER_BYTES + Buffer.byteLength(leading[0]);
+  const property = fc.property(offers, marks, fc.nat(1000), (given, chosen, room) => {
+    const marked = given.map((offer, n): Offer => {
+      const { guidance, withheld, same } = chosen[n];
+      const { text, standing } = offer.item;
+      const item = {
+        ...offer.item,
+        text: same ? 'Jars need lids.' : text,
+        guidance: guidance && standing === 'verified',
+      };
+      return { ...offer, item, withheld: withheld && offer.note !== undefined };
+    });
+    const { context, items } = pack(marked, least + room, leading);
+    expect(Buffer.byteLength(context)).toBeLessThanOrEqual(least + room);
+    expect(context.split('\n')).toHaveLength(leading.length + items.length + 3);
+    expect(context.match(/<[\s/]*somni-memory/gi)).toHaveLength(2);
+    expect(marked.filter(({ item, withheld }) => withheld && items.includes(item))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});

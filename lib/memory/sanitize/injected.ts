@@ -19,11 +19,18 @@ const UNCLOSED_DIGEST = new RegExp(
   'g',
 );
 
+/** Removing a block can join the tags around it into another. The cap keeps the time linear. */
+const MAX_PASSES = 5;
+
 /** Removes what Somni itself injected, so that memory is never evidence for memory. */
 export function withoutInjected(text: string): string {
-  if (!text.includes(WRAPPER_TAG)) return text;
-  const stripped = TAGS.reduce(withoutBlocks, text).replace(UNCLOSED_DIGEST, '').replace(UNCLOSED, '');
-  return stripped === text ? text : stripped.trim();
+  let current = text;
+  for (let pass = 0; pass < MAX_PASSES && current.includes(WRAPPER_TAG); pass++) {
+    const stripped = TAGS.reduce(withoutBlocks, current).replace(UNCLOSED_DIGEST, '').replace(UNCLOSED, '');
+    if (stripped === current) break;
+    current = stripped.trim();
+  }
+  return current;
 }
 
 /** A tag without its partner is only a mention, and stays. */
