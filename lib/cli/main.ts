@@ -29,6 +29,7 @@ import { addTransfer } from './commands/transfer.js';
 import { addWhy } from './commands/why.js';
 import { EXIT } from './exit-codes.js';
 import { runProcess } from './process.js';
+import { say } from './terminal.js';
 
 const COMMANDS = [
   addIngest,
@@ -82,7 +83,7 @@ export function main(argv: readonly string[]): Promise<void> {
     .version(VERSION)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(`somni: ${text}`) })
+    .configureOutput({ outputError: (text) => `somni: ${text}`.trimEnd().split('\n').forEach(say) })
     .showHelpAfterError('Add --help for the usage and examples.')
     .addHelpText('after', MORE_HELP);
   for (const addCommand of COMMANDS) addCommand(program);

@@ -66,6 +66,7 @@ function render(line: Line, stream: NodeJS.WriteStream): string {
   return [line].flat().map(renderSpan).join('');
 }
 
-function harmless(text: string): string {
+/** In JSON too, as its escapes are JSON's own. */
+export function harmless(text: string): string {
   return text.replace(HARMFUL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -12,7 +12,7 @@ import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { type ReportProgress, withProgress } from '../progress.js';
 import { everySpace, oneSpace } from '../spaces.js';
-import { print, printJson, say } from '../terminal.js';
+import { harmless, print, printJson, say } from '../terminal.js';
 import { counted, shellWord, someOf } from '../views/words.js';
 import { contentsOf } from './contents.js';
 import { exportMarkdown } from './markdown-folder.js';
@@ -85,7 +85,7 @@ async function* pagesOf(api: ApiClient, space: string, tally: Tally, report: Rep
       const failure = record.type === 'session' && (record as SessionRecord).head.failure;
       if (failure === LEFT_BEHIND || failure === EVIDENCE_LOST) tally.incomplete++;
     }
-    yield items.map((record) => `${JSON.stringify(record)}\n`).join('');
+    yield items.map((record) => `${harmless(JSON.stringify(record))}\n`).join('');
     report(`Exported ${contentsOf(tally.records)}`);
     cursor = next ?? undefined;
   } while (cursor);

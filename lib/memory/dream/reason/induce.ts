@@ -5,7 +5,7 @@ import type { Memory } from '../../memory.js';
 import { DAY } from '../../ports/clock.js';
 import type { Key } from '../../ports/table.js';
 import { hashKey, type SpaceRef, spaceKey } from '../../scope.js';
-import { shorten } from '../../text.js';
+import { oneLine, shorten } from '../../text.js';
 import type { Material } from '../claim.js';
 import { goalOf, stepsOf, verdictOf } from '../miners/session-story.js';
 import { relatedNotes } from '../related.js';
@@ -16,6 +16,7 @@ import { readWindow, replayAll } from '../window.js';
 import { type Cluster, clustersOf, errorsIn } from './clusters.js';
 import { listOf } from './fields.js';
 import { Grounds } from './grounds.js';
+import { plainPrompt } from './plain-prompt.js';
 import { Vocabulary } from './privacy.js';
 import { INDUCE } from './prompts/induce.js';
 import { commitProposals } from './proposal.js';
@@ -156,9 +157,10 @@ async function induceOne(
 }
 
 function rulesSchema(sessions: readonly Replay[], shown: (text: string) => string): z.ZodType<Rules> {
+  // The model reads the schema too, so it holds only names that a prompt shows as they are.
   const choices = (names: string[]): string[] =>
     unique(names)
-      .filter((name) => shown(name) === name)
+      .filter((name) => plainPrompt(oneLine(shown(name))) === name)
       .slice(0, MAX_CHOICES);
   const tools = choices(sessions.flatMap(({ calls }) => calls.map(({ tool }) => tool)));
   const successes = sessions.filter((replay) => verdictOf(replay)?.success);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Memory } from '../../memory.js';
 import type { Model, ModelReply, ModelRequest } from '../../ports/model.js';
 import type { Journal } from '../journal.js';
+import { plainPrompt } from './plain-prompt.js';
 import { charge, requireRoom } from './spend.js';
 import { estimateTokens } from './tokens.js';
 
@@ -61,7 +62,8 @@ export class Reasoner {
    * Asks once more after a flawed answer.
    * @throws BudgetSpent, or what the model throws
    */
-  async ask<Answer>({ name, instructions, schema, prompt }: Question<Answer>): Promise<Answered<Answer>> {
+  async ask<Answer>({ name, instructions, schema, ...question }: Question<Answer>): Promise<Answered<Answer>> {
+    const prompt = plainPrompt(question.prompt);
     const request = { instructions, prompt, answer: { name, schema: jsonSchemaOf(schema) }, maxTokens: this.maxTokens };
     let result = await this.attempt(request, schema);
     if ('flaw' in result && result.flaw !== 'too-long') {
