@@ -15,5 +15,6 @@ it.skipIf(!schemathesis)(
     // Refusals alone would show little of the schemas.
     const answered = operations.filter((operation) => statuses[operation].some((status) => status < 300));
     expect(answered.length).toBeGreaterThan(0.75 * operations.length);
+    expect(answered).toContain('POST /v1/logs');
   },
 );

@@ -91,7 +91,14 @@ async function runSchemathesis(
   filter: readonly string[],
 ): Promise<{ code: number | null; output: string }> {
   const settings = [
-    ...['--header', `Authorization: Bearer ${key}`, '--checks', CHECKS.join(), '--phases', phases.join()],
+    ...[
+      '--header',
+      `Authorization: Bearer ${key}`,
+      '--checks',
+      CHECKS.join(),
+      '--phases',
+      ['examples', ...phases].join(),
+    ],
     ...['--seed', String(seed), '--max-examples', String(examples), '--generation-database', 'none'],
     ...['--suppress-health-check', 'all', '--request-timeout', '120', '--max-redirects', '0', '--no-shrink'],
     ...['--report-ndjson-path', 'events.ndjson', '--warnings', 'off', '--no-color'],

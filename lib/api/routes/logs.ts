@@ -17,6 +17,8 @@ import { takeLogs } from '../take-logs.js';
 
 const KNOWN_ENCODING = /^(identity|(x-)?gzip)?$/i;
 
+const EXAMPLE = { session: 's1', events: [{ type: 'user', text: 'Our warehouse is DuckDB.' }] };
+
 const querySchema = z.strictObject({
   format: z.enum(FORMAT_NAMES).optional().describe('Default: the one that the body shows.'),
   space: nameSchema.optional().describe('For input that names none.'),
@@ -54,7 +56,7 @@ export function logRoutes(api: Api, options: ApiOptions): void {
       body: {
         required: true,
         content: {
-          'application/json': { schema: z.union([valueSchema, z.array(valueSchema)]) },
+          'application/json': { schema: z.union([valueSchema, z.array(valueSchema)]), example: EXAMPLE },
           'application/x-ndjson': { schema: z.string().describe('One log, or one value of another format, a line.') },
           'application/gzip': { schema: { type: 'string', format: 'binary', description: 'Either of those, packed.' } },
         },
