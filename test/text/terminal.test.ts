@@ -88,6 +88,8 @@ const VIEWS = [
   ['export', '--markdown', name, ...here],
   ['import', `${name}.export`, '--space', hostile('copy')],
   ['reindex', ...here],
+  ['backup', `${name}.db`, '--data', 'data'],
+  ['restore', `${name}.db`, '--data', hostile('restored')],
   ['keys'],
   ['erase', '--user', who, '--yes', ...here],
 ];
