@@ -1,7 +1,11 @@
 import type { AttributeValue, ConditionCheck, TransactWriteItem } from '@aws-sdk/client-dynamodb';
+import { PortFault } from '../../memory/errors.js';
 import { SECOND } from '../../memory/ports/clock.js';
 import type { Expectation, Key, Row, Stamp } from '../../memory/ports/table.js';
 import type { CheckedWrite } from '../../memory/ports/table-limits.js';
+
+/** On each item, so that no read is spent on it, and an upgrade can go item by item. One with none is of version 1. */
+const FORMAT_VERSION = 1;
 
 export type Item = Record<string, AttributeValue>;
 
@@ -16,6 +20,11 @@ export function itemKey({ partition, sort }: Key): Item {
 
 /** Reads an item or a stream's image, expired or not. */
 export function rowOf<Value>(image: Image): Row<Value> {
+  const version = Number(image.format?.N ?? 1);
+  if (version > FORMAT_VERSION) {
+    const versions = `The table holds format version ${version}, and this Somni reads version ${FORMAT_VERSION}.`;
+    throw new PortFault(`${versions} Deploy a later Somni.`, true);
+  }
   const text = (attribute: string): string => {
     const found = image[attribute]?.S;
     if (found === undefined) throw new TypeError(`The item is not one of Somni's rows: it has no \`${attribute}\`.`);
@@ -44,7 +53,7 @@ export function actionOf(write: CheckedWrite, TableName: string, stamp: Stamp, n
   if (write.action !== 'put') {
     return write.action === 'delete' ? { Delete: { ...target, Key } } : { ConditionCheck: { ...target, Key } };
   }
-  const Item: Item = { ...Key, value: { S: write.json }, stamp: { S: stamp } };
+  const Item: Item = { ...Key, value: { S: write.json }, stamp: { S: stamp }, format: { N: `${FORMAT_VERSION}` } };
   if (write.expiresAt !== undefined) {
     Item.expiresAt = { N: `${write.expiresAt}` };
     Item.ttl = { N: `${Math.ceil(write.expiresAt / SECOND)}` };
