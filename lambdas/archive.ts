@@ -1,6 +1,6 @@
 import type { DynamoDBStreamEvent } from 'aws-lambda';
+import { once } from '../lib/memory/once.js';
 import { archiveExpired } from '../lib/runtime/aws/archive.js';
-import { once } from '../lib/runtime/aws/environment.js';
 import { lambda } from '../lib/runtime/aws/lambda.js';
 import { openEvidence } from '../lib/runtime/aws/storage-ports.js';
 

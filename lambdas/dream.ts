@@ -1,6 +1,6 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import { once } from '../lib/memory/once.js';
 import { runDreams } from '../lib/runtime/aws/dream.js';
-import { once } from '../lib/runtime/aws/environment.js';
 import type { ModelProbe, ProbeRequest } from '../lib/runtime/aws/invocations.js';
 import { deadlineOf, lambda } from '../lib/runtime/aws/lambda.js';
 import { memoryWith } from '../lib/runtime/aws/memory.js';

@@ -1,4 +1,4 @@
-import { once } from '../lib/runtime/aws/environment.js';
+import { once } from '../lib/memory/once.js';
 import { type IndexEvent, runIndex } from '../lib/runtime/aws/index-work.js';
 import { lambda } from '../lib/runtime/aws/lambda.js';
 import { memoryWith } from '../lib/runtime/aws/memory.js';

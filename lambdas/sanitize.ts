@@ -1,5 +1,5 @@
 import type { SQSEvent } from 'aws-lambda';
-import { once } from '../lib/runtime/aws/environment.js';
+import { once } from '../lib/memory/once.js';
 import { deadlineOf, lambda } from '../lib/runtime/aws/lambda.js';
 import { memoryWith } from '../lib/runtime/aws/memory.js';
 import { sanitizeArrivals } from '../lib/runtime/aws/sanitize.js';

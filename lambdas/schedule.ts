@@ -1,4 +1,4 @@
-import { once } from '../lib/runtime/aws/environment.js';
+import { once } from '../lib/memory/once.js';
 import { deadlineOf, lambda } from '../lib/runtime/aws/lambda.js';
 import { memoryWith } from '../lib/runtime/aws/memory.js';
 import { runSchedule } from '../lib/runtime/aws/schedule.js';

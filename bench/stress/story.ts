@@ -1,7 +1,8 @@
 // A seeded run of sends, dreams, rollbacks and erasures. Each step can be begun again after a crash, as a client would.
-import type { DreamReport } from '../../lib/api/routes/dreams.js';
+
 import { isFinished } from '../../lib/memory/dream/dream.js';
 import type { Job } from '../../lib/memory/govern/jobs/job.js';
+import type { DreamReport } from '../../lib/memory/govern/undo/dream-report.js';
 import type { Page } from '../../lib/memory/storage/pointer-list.js';
 import type { Server } from '../harness/server.js';
 import { Dice } from '../large/dice.js';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { counted } from '../wording/phrases.js';
 import type { ApiClient } from './api-client.js';
 import { interruption } from './process.js';
 import { withProgress } from './progress.js';
 import { listSpaces } from './spaces.js';
 import { say } from './terminal.js';
-import { counted } from './views/words.js';
 
 /** Firehose holds a log for about a minute, and the sanitizer then needs some more. */
 export const DEFAULT_WAIT_SECONDS = 150;

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DreamReport } from '../api/routes/dreams.js';
 import type { Dream } from '../memory/dream/dream.js';
 import type { DiffEntry } from '../memory/govern/undo/diff.js';
+import type { DreamReport } from '../memory/govern/undo/dream-report.js';
+import { counted } from '../wording/phrases.js';
 import { type ApiClient, pathOf } from './api-client.js';
 import { interruption } from './process.js';
 import { withProgress } from './progress.js';
-import { counted } from './views/words.js';
 
 const FIRST_POLL_MS = 20;
 const SLOWEST_POLL_MS = 500;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DreamReport } from '../api/routes/dreams.js';
 import type { Dream } from '../memory/dream/dream.js';
+import type { DreamReport } from '../memory/govern/undo/dream-report.js';
 import { type ApiClient, pathOf } from './api-client.js';
 import { withEveryChange } from './await-dream.js';
 import { interruption } from './process.js';

@@ -1,12 +1,13 @@
 import type { Config } from '../runtime/config.js';
 import type { Rebuilt } from '../runtime/rebuild-index.js';
+import { counted } from '../wording/phrases.js';
 import { CommandError, causeOf } from './errors.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { interruption, unlessInterrupted } from './process.js';
 import { withProgress } from './progress.js';
 import { logger } from './settings.js';
-import { commandLine, counted } from './views/words.js';
+import { commandLine } from './views/words.js';
 
 /** Fills a folder's empty index, with progress. */
 export async function buildWholeIndex(config: Config, options: CommonOptions): Promise<Rebuilt> {

@@ -1,7 +1,7 @@
 // The entry of the process in which a server dreams. See background.ts for the other end.
 import { setPriority } from 'node:os';
 import { scheduleDreams } from '../memory/dream/schedule.js';
-import { embedMissing } from '../memory/inject/indexer.js';
+import { embedMissing } from '../memory/inject/embed-missing.js';
 import { createMemory } from '../memory/memory.js';
 import { HOUR, SECOND } from '../memory/ports/clock.js';
 import type { Logger } from '../memory/ports/logger.js';

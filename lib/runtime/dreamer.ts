@@ -2,7 +2,7 @@ import { LEASE_SECONDS } from '../memory/dream/lease.js';
 import { resendLostTickets } from '../memory/dream/tickets.js';
 import { messageOf } from '../memory/errors.js';
 import { runTicket } from '../memory/govern/jobs/run-ticket.js';
-import { embedMissing } from '../memory/inject/indexer.js';
+import { embedMissing } from '../memory/inject/embed-missing.js';
 import type { Memory } from '../memory/memory.js';
 import type { DreamTicket } from '../memory/ports/index.js';
 import type { Delivery } from '../memory/ports/queue.js';

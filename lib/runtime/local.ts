@@ -3,7 +3,7 @@ import { awaitJob } from '../api/await-job.js';
 import { messageOf } from '../memory/errors.js';
 import { replayAfterRestore } from '../memory/govern/erase/request.js';
 import { newSecret } from '../memory/govern/keys/keys.js';
-import { embedMissing, warmUp } from '../memory/inject/indexer.js';
+import { embedMissing, warmUp } from '../memory/inject/embed-missing.js';
 import { createMemory, type Memory } from '../memory/memory.js';
 import type { Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { batchesIn, FirehoseRawLog } from '../../lib/adapters/aws/firehose-raw-log.js';
+import { FirehoseRawLog } from '../../lib/adapters/aws/firehose-raw-log.js';
+import { batchesIn } from '../../lib/adapters/aws/firehose-raw-log-arrivals.js';
 import type { RawRecord } from '../../lib/memory/ports/raw-log.js';
 import { rawRecord } from '../contracts/raw-log.js';
 import { startMoto } from '../services/moto.js';

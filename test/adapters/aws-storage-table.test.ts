@@ -6,7 +6,8 @@ import {
   type TransactWriteItemsInput,
 } from '@aws-sdk/client-dynamodb';
 import { describe, expect, it, vi } from 'vitest';
-import { rowOf, WriteInDoubt } from '../../lib/adapters/aws/dynamo-table.js';
+import { WriteInDoubt } from '../../lib/adapters/aws/dynamo-table.js';
+import { rowOf } from '../../lib/adapters/aws/dynamo-table-items.js';
 import { type Key, type Range, type Write, WriteConflict } from '../../lib/memory/ports/table.js';
 import { startMoto } from '../services/moto.js';
 import { type Answer, type Fault, jsonAnswer, jsonOf, refusal } from '../services/moto-proxy.js';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { requestDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
-import { requestDream, scheduleDreams } from '../../lib/memory/dream/schedule.js';
+import { scheduleDreams } from '../../lib/memory/dream/schedule.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { DAY, HOUR, MINUTE } from '../../lib/memory/ports/clock.js';
 import { logbook, user, wrongTable } from '../support/logs.js';

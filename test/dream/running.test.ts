@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Lease } from '../../lib/memory/dream/lease.js';
+import { requestDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
-import { requestDream, scheduleDreams } from '../../lib/memory/dream/schedule.js';
+import { scheduleDreams } from '../../lib/memory/dream/schedule.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { DAY, HOUR, MINUTE } from '../../lib/memory/ports/clock.js';
 import { logbook, sql, user, works, wrongTable } from '../support/logs.js';

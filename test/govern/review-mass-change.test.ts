@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { requestDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
-import { requestDream } from '../../lib/memory/dream/schedule.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { HOUR } from '../../lib/memory/ports/clock.js';
 import { aroundWrites } from '../capture/fixtures.js';

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { drainOutbox, embedMissing, warmUp } from '../../lib/memory/inject/indexer.js';
+import { embedMissing, warmUp } from '../../lib/memory/inject/embed-missing.js';
+import { drainOutbox } from '../../lib/memory/inject/indexer.js';
 import type { Embedder } from '../../lib/memory/ports/embedder.js';
 import { readOutbox } from '../../lib/memory/storage/outbox.js';
 import { createFixture, NOW, never, stubEmbedder, textsOf } from './fixture.js';

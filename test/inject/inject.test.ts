@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { sessionHeadKey } from '../../lib/memory/capture/session-store.js';
-import { injectionSchema } from '../../lib/memory/inject/inject.js';
+import { injectionSchema } from '../../lib/memory/inject/injection.js';
 import { searchNotes } from '../../lib/memory/inject/search-notes.js';
 import { type Citation, LIVE_STATUSES } from '../../lib/memory/notes/note.js';
 import type { NoteFilter, NoteReach } from '../../lib/memory/notes/note-store.js';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { requestDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
-import { requestDream } from '../../lib/memory/dream/schedule.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { readConfig } from '../../lib/runtime/config.js';
 import { openLocalPorts } from '../../lib/runtime/local-ports.js';

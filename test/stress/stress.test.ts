@@ -9,8 +9,8 @@ import { tempFolder } from '../support/temp-folder.js';
 
 const QUICK = { seed: 7, quick: true };
 const ON_A_PRIVATE_DISK = ['full-disk', 'read-only'];
-/** Its figures are times. */
-const TIMED = 'proportion';
+/** The figures of the first are times, and the second has a test of its own. */
+const LEFT_OUT = ['proportion', 'fuzz'];
 
 const isLinux = await optional(
   'Linux',
@@ -21,7 +21,7 @@ const hasDisk = await optional('a mount namespace', async () => {
   return true;
 });
 
-for (const [name, measure] of Object.entries(CASES).filter(([name]) => name !== TIMED)) {
+for (const [name, measure] of Object.entries(CASES).filter(([name]) => !LEFT_OUT.includes(name))) {
   test.skipIf(!(ON_A_PRIVATE_DISK.includes(name) ? hasDisk : isLinux))(name, { timeout: 300_000 }, async () => {
     const judged = (await Rig.run(measure, QUICK)).filter(({ target }) => target);
     expect(judged.length).toBeGreaterThan(1);

@@ -2,6 +2,7 @@ import type { Case } from '../rig.js';
 import { damagedIndex } from './damaged-index.js';
 import { deadModel } from './dead-model.js';
 import { fullDisk, readOnly } from './disk.js';
+import { fuzz } from './fuzz.js';
 import { kills } from './kills.js';
 import { limits } from './limits.js';
 import { proportion } from './proportion.js';
@@ -20,4 +21,5 @@ export const CASES: Readonly<Record<string, Case>> = {
   traffic,
   limits,
   proportion,
+  fuzz,
 };

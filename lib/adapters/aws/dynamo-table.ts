@@ -15,8 +15,6 @@ import { actionOf, isLive, rowOf } from './dynamo-table-items.js';
 import { getItems, queryItems } from './dynamo-table-reads.js';
 import { writeItems } from './dynamo-table-writes.js';
 
-export { type Image, rowOf } from './dynamo-table-items.js';
-
 /** Not a `WriteConflict`, after which callers clean up what the write would have needed, or make it again. */
 export class WriteInDoubt extends Error {
   override readonly name = 'WriteInDoubt';

@@ -8,8 +8,6 @@ import { type ArrivalsQueue, S3Arrivals } from './firehose-raw-log-arrivals.js';
 import { lineOf, parseBatch } from './firehose-raw-log-lines.js';
 import { S3Blobs } from './s3-blobs.js';
 
-export { batchesIn } from './firehose-raw-log-arrivals.js';
-
 const MAX_RECORD_BYTES = 1000 * 1024;
 const MAX_CALL_RECORDS = 500;
 const MAX_CALL_BYTES = 4 * 1024 * 1024;

@@ -1,7 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Somni } from '../../client/index.js';
-import { ITEM_KINDS, MAX_BUDGET_BYTES } from '../../memory/inject/inject.js';
+import { MAX_BUDGET_BYTES } from '../../memory/inject/inject.js';
+import { ITEM_KINDS } from '../../memory/inject/injection.js';
 import { answer } from './answer.js';
 
 const DEGRADED = 'Part of the search failed or was slow, so something may be missing.';

@@ -2,16 +2,10 @@ import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { budgetSchema, type Dream, dreamSchema } from '../../memory/dream/dream.js';
 import { queueDream } from '../../memory/dream/request-dream.js';
-import { type Principal, scopeFor } from '../../memory/govern/access.js';
+import { type Principal, requireEveryUser, scopeFor } from '../../memory/govern/access.js';
 import { auditWrites, entryBy } from '../../memory/govern/audit/audit.js';
 import { diffEntrySchema } from '../../memory/govern/undo/diff.js';
-import {
-  diffOf,
-  dreamReportSchema,
-  findDream,
-  reportDream,
-  requireWholeSpaces,
-} from '../../memory/govern/undo/dream-report.js';
+import { diffOf, dreamReportSchema, findDream, reportDream } from '../../memory/govern/undo/dream-report.js';
 import type { SpaceRef } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
 import {
@@ -25,8 +19,6 @@ import {
   problems,
   scopeFields,
 } from '../route.js';
-
-export type { DreamReport } from '../../memory/govern/undo/dream-report.js';
 
 const start = createRoute({
   method: 'post',
@@ -128,6 +120,6 @@ export function dreamRoutes(api: Api, { memory, annotate }: ApiOptions): void {
 }
 
 function spaceFor(caller: Principal, asked: { space?: string }): SpaceRef {
-  requireWholeSpaces(caller);
+  requireEveryUser(caller);
   return scopeFor(caller, asked);
 }

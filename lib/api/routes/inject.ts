@@ -5,13 +5,8 @@ import { timeSchema } from '../../memory/capture/time.js';
 import { hasRole, type Principal, scopeFor } from '../../memory/govern/access.js';
 import type { Asking } from '../../memory/inject/asking.js';
 import { check, checkSchema } from '../../memory/inject/check.js';
-import {
-  DEFAULT_BUDGET_BYTES,
-  ITEM_KINDS,
-  inject,
-  injectionSchema,
-  MAX_BUDGET_BYTES,
-} from '../../memory/inject/inject.js';
+import { DEFAULT_BUDGET_BYTES, inject, MAX_BUDGET_BYTES } from '../../memory/inject/inject.js';
+import { ITEM_KINDS, injectionSchema } from '../../memory/inject/injection.js';
 import { idSchema, type Scope, sessionKey, tagsSchema } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
 import { jsonBody, jsonResponse, needs, noQuery, problems, scopeFields } from '../route.js';

@@ -7,9 +7,9 @@ import {
   NO_INDEX,
   type ProbeRequest,
 } from '../../runtime/aws/invocations.js';
+import { counted } from '../../wording/phrases.js';
 import { causeOf } from '../errors.js';
 import { interruption } from '../process.js';
-import { counted } from '../views/words.js';
 import { readAdminKey } from './admin-key.js';
 import type { AwsConfig, Deployment } from './deployment.js';
 import { calling, Fault } from './fault.js';

@@ -1,11 +1,11 @@
 import { messageOf } from '../../memory/errors.js';
 import type { ReindexRequest, ReindexResult } from '../../runtime/aws/invocations.js';
+import { counted } from '../../wording/phrases.js';
 import { CommandError, UsageError } from '../errors.js';
 import { EXIT } from '../exit-codes.js';
 import { interruption } from '../process.js';
 import { withProgress } from '../progress.js';
 import { print, printJson, say } from '../terminal.js';
-import { counted } from '../views/words.js';
 import { type DeploymentOptions, findDeployment } from './deployment.js';
 import { invoke } from './functions.js';
 

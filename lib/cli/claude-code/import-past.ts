@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { compareText } from '../../memory/collections.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, Refusal } from '../api-client.js';
 import { awaitArrivals, DEFAULT_WAIT_SECONDS } from '../await-arrivals.js';
 import type { Connection } from '../connect.js';
@@ -8,7 +9,6 @@ import type { Skip } from '../ingest/skips.js';
 import { unlessInterrupted } from '../process.js';
 import { withProgress } from '../progress.js';
 import { repositorySpace } from '../repository-space.js';
-import { counted } from '../views/words.js';
 import { type CaptureOptions, capture } from './capture.js';
 import { everyMark } from './sent-marks.js';
 import { configFolder } from './settings-file.js';

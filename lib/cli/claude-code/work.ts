@@ -1,7 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DreamReport } from '../../api/routes/dreams.js';
 import type { Dream } from '../../memory/dream/dream.js';
+import type { DreamReport } from '../../memory/govern/undo/dream-report.js';
 import { DAY } from '../../memory/ports/clock.js';
 import type { Logger } from '../../memory/ports/logger.js';
 import type { ApiClient } from '../api-client.js';

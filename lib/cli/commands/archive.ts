@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { counted } from '../../wording/phrases.js';
 import { pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import {
@@ -16,7 +17,7 @@ import { unlessInterrupted } from '../process.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { hanging, type Line, print, printJson, say, styled } from '../terminal.js';
 import { KINDS, noteLines } from '../views/note.js';
-import { commandLine, counted, paragraphs } from '../views/words.js';
+import { commandLine, paragraphs } from '../views/words.js';
 
 interface ArchiveOptions extends CommonOptions {
   readonly kind?: string;

@@ -3,13 +3,13 @@ import type { Caller } from '../../api/routes/keys.js';
 import { compareText, unique } from '../../memory/collections.js';
 import type { AuditItem } from '../../memory/govern/audit/read-audit.js';
 import { DEFAULT_SPACE } from '../../memory/scope.js';
+import { details } from '../../wording/phrases.js';
 import type { ApiClient, Query } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { timeOption } from '../durations.js';
 import { action, type CommonOptions, notEmpty, wholeNumber, withCommonOptions } from '../options.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { hanging, type Line, print, printJson, say, styled } from '../terminal.js';
-import { details } from '../views/words.js';
 
 const DEFAULT_LIMIT = 50;
 

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Digest } from '../../memory/inject/digest.js';
+import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, ONE_SPACE, wholeNumber, withCommonOptions } from '../options.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { printContext, printJson, say } from '../terminal.js';
-import { counted } from '../views/words.js';
 
 interface DigestOptions extends CommonOptions {
   readonly budget?: number;

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Dream } from '../../memory/dream/dream.js';
+import { inDiffOrder } from '../../wording/dreams.js';
 import { pathOf } from '../api-client.js';
 import { withEveryChange } from '../await-dream.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, EVERY_SPACE, notEmpty, wholeNumber, withCommonOptions } from '../options.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson, say } from '../terminal.js';
-import { changeLines, dreamTable, inDiffOrder, nextSteps, reportLines } from '../views/dream.js';
+import { changeLines, dreamTable, nextSteps, reportLines } from '../views/dream.js';
 import { rollbackLines } from '../views/rollback.js';
 import { paragraphs } from '../views/words.js';
 

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import type { DreamReport } from '../../api/routes/dreams.js';
 import type { Dream } from '../../memory/dream/dream.js';
+import type { DreamReport } from '../../memory/govern/undo/dream-report.js';
 import { DEFAULT_SPACE } from '../../memory/scope.js';
+import { inDiffOrder } from '../../wording/dreams.js';
+import { counted } from '../../wording/phrases.js';
 import { awaitArrivals, DEFAULT_WAIT_SECONDS } from '../await-arrivals.js';
 import { awaitDream } from '../await-dream.js';
 import { type Connection, withSomni } from '../connect.js';
@@ -12,8 +14,8 @@ import { interruption, unlessInterrupted } from '../process.js';
 import { reportsOfResumed, unfinishedDreams } from '../resumed-dreams.js';
 import { hintAtSpaces, listSpaces } from '../spaces.js';
 import { type Line, print, printJson, say, styled } from '../terminal.js';
-import { changeLines, inDiffOrder, nextSteps, reportLines } from '../views/dream.js';
-import { commandLine, counted, paragraphs, someOf } from '../views/words.js';
+import { changeLines, nextSteps, reportLines } from '../views/dream.js';
+import { commandLine, paragraphs, someOf } from '../views/words.js';
 import { addDreamHistory } from './dream-history.js';
 
 const CHANGES_SHOWN = 20;

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { Erasure } from '../../memory/govern/erase/erasure.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, pathOf } from '../api-client.js';
 import { awaitJob } from '../await-job.js';
 import { jobFiles } from '../claude-code/jobs.js';
@@ -12,7 +13,7 @@ import { interruption } from '../process.js';
 import { oneSpace } from '../spaces.js';
 import { familyOf } from '../subagent-sessions.js';
 import { type Line, print, printJson, say } from '../terminal.js';
-import { commandLine, counted, fieldLines, minuteOf, paragraphs, someOf } from '../views/words.js';
+import { commandLine, fieldLines, minuteOf, paragraphs, someOf } from '../views/words.js';
 
 interface EraseOptions extends CommonOptions {
   readonly session?: string;

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { FeedbackReceipt } from '../../memory/notes/feedback.js';
+import { counted, details } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { action, type CommonOptions, notEmpty, repeated, withCommonOptions } from '../options.js';
 import { unlessInterrupted } from '../process.js';
 import { type Line, print, printJson, styled } from '../terminal.js';
 import { recordWords } from '../views/note.js';
-import { counted, details } from '../views/words.js';
 
 interface FeedbackOptions extends CommonOptions {
   readonly injection?: string;

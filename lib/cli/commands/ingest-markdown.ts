@@ -1,3 +1,4 @@
+import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { EXIT } from '../exit-codes.js';
@@ -6,7 +7,7 @@ import { findSources } from '../ingest/sources.js';
 import { unlessInterrupted } from '../process.js';
 import { withProgress } from '../progress.js';
 import { type Line, print, printJson } from '../terminal.js';
-import { commandLine, counted, someOf } from '../views/words.js';
+import { commandLine, someOf } from '../views/words.js';
 
 const MARKDOWN_FILES = { pattern: /\.(md|mdc|markdown)$/i, names: '.md, .mdc or .markdown' };
 

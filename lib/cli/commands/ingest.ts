@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
 import { EXIT } from '../exit-codes.js';
@@ -10,7 +11,7 @@ import { interruption, unlessInterrupted } from '../process.js';
 import { withProgress } from '../progress.js';
 import { STANDARD_INPUT } from '../standard-input.js';
 import { print, printJson } from '../terminal.js';
-import { counted, someOf } from '../views/words.js';
+import { someOf } from '../views/words.js';
 import { ingestMarkdown, isMarkdown } from './ingest-markdown.js';
 
 const DETAILS = `Each file's format is recognised by itself. --format takes:

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Injection } from '../../memory/inject/injection.js';
+import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import {
   action,
@@ -18,7 +19,6 @@ import { printContext, printJson, say } from '../terminal.js';
 import { injectionExplanationLines } from '../views/explanation.js';
 import { KINDS } from '../views/note.js';
 import { whyLine } from '../views/offered.js';
-import { counted } from '../views/words.js';
 
 const SCRATCHPAD_HINTS = {
   shortened: 'The scratchpad was shortened to fit the budget.',

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import {
@@ -16,7 +17,7 @@ import { unlessInterrupted } from '../process.js';
 import { everySpace, hintAtSpaces, listSpaces } from '../spaces.js';
 import { type Line, print, printJson, say, styled } from '../terminal.js';
 import { groupedNoteLines, inListOrder, KINDS, noteInFull, noteLines, STATUSES } from '../views/note.js';
-import { commandLine, counted, paragraphs } from '../views/words.js';
+import { commandLine, paragraphs } from '../views/words.js';
 import { addNoteWriting } from './notes-write.js';
 
 interface ListOptions extends CommonOptions {

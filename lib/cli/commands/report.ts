@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import type { MetricsReport } from '../../memory/govern/measure/report.js';
+import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, notEmpty, ONE_SPACE, withCommonOptions } from '../options.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { print, printJson, say } from '../terminal.js';
 import { reportLines } from '../views/report.js';
-import { commandLine, counted } from '../views/words.js';
+import { commandLine } from '../views/words.js';
 
 interface ReportOptions extends CommonOptions {
   readonly from?: string;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { chunks, unique } from '../../memory/collections.js';
 import type { Decided } from '../../memory/govern/review/decide.js';
 import type { ShownReview } from '../../memory/govern/review/shown-review.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, pathOf } from '../api-client.js';
 import { type Connection, withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
@@ -11,7 +12,6 @@ import { everySpace, hintAtSpaces } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { print, printJson, say } from '../terminal.js';
 import { decidedLine, REVIEW_KINDS } from '../views/review.js';
-import { counted } from '../views/words.js';
 import { contentOf, type WriteOptions, withContentOptions } from './notes-write.js';
 
 const IDS_A_REQUEST = 100;

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { DreamReport } from '../../api/routes/dreams.js';
+import type { DreamReport } from '../../memory/govern/undo/dream-report.js';
 import type { ShownOutcome } from '../../memory/govern/undo/rollback-report.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, pathOf } from '../api-client.js';
 import { awaitJob } from '../await-job.js';
 import { withSomni } from '../connect.js';
@@ -11,7 +12,7 @@ import { action, type CommonOptions, notEmpty, wholeNumber, withCommonOptions } 
 import { print, printJson, say } from '../terminal.js';
 import { noteLines } from '../views/note.js';
 import { rollbackLines } from '../views/rollback.js';
-import { commandLine, counted } from '../views/words.js';
+import { commandLine } from '../views/words.js';
 
 /** Beyond every conflict. */
 const NOTES_SHOWN = 20;

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { SESSION_STATES } from '../../memory/capture/session.js';
 import type { Session, SessionSummary } from '../../memory/capture/session-view.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, pathOf, Refusal } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
@@ -16,7 +17,7 @@ import {
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { type Line, print, printJson, say, styled } from '../terminal.js';
 import { sessionInFull, sessionTable } from '../views/session.js';
-import { counted, paragraphs, shellWord, someOf } from '../views/words.js';
+import { paragraphs, shellWord, someOf } from '../views/words.js';
 
 interface ListOptions extends CommonOptions {
   readonly state?: string;

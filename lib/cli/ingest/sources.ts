@@ -1,11 +1,12 @@
 import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
+import { counted } from '../../wording/phrases.js';
 import { CommandError, causeOf } from '../errors.js';
 import { interruption } from '../process.js';
 import { STANDARD_INPUT, standardInput } from '../standard-input.js';
 import { say } from '../terminal.js';
-import { counted, someOf } from '../views/words.js';
+import { someOf } from '../views/words.js';
 
 /** Which files a folder gives, and what messages call them. */
 export interface FileKind {

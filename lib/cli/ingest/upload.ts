@@ -1,8 +1,8 @@
 import type { FoundLog } from '../../memory/capture/intake/finding.js';
 import { DEFAULT_SPACE, hashKey } from '../../memory/scope.js';
+import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import type { ReportProgress } from '../progress.js';
-import { counted } from '../views/words.js';
 import { Batch, placeInFile } from './batch.js';
 import type { IngestOptions } from './ingest.js';
 import type { Skips } from './skips.js';

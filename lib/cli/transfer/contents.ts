@@ -1,4 +1,4 @@
-import { counted } from '../views/words.js';
+import { counted } from '../../wording/phrases.js';
 
 const NAMED = ['session', 'event', 'note', 'dream', 'review', 'scratchpad'];
 const FRAME = ['space', 'end'];

@@ -5,6 +5,7 @@ import { createGzip } from 'node:zlib';
 import type { FileRecord } from '../../memory/govern/transfer/format.js';
 import { EVIDENCE_LOST, LEFT_BEHIND, type SessionRecord } from '../../memory/govern/transfer/records/sessions.js';
 import type { Page } from '../../memory/storage/pointer-list.js';
+import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { CommandError, causeOf, codeOf, UsageError } from '../errors.js';
@@ -13,7 +14,7 @@ import type { CommonOptions } from '../options.js';
 import { type ReportProgress, withProgress } from '../progress.js';
 import { everySpace, oneSpace } from '../spaces.js';
 import { harmless, print, printJson, say } from '../terminal.js';
-import { counted, shellWord, someOf } from '../views/words.js';
+import { shellWord, someOf } from '../views/words.js';
 import { contentsOf } from './contents.js';
 import { exportMarkdown } from './markdown-folder.js';
 

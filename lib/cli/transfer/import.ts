@@ -6,6 +6,7 @@ import {
   type SkipCode,
   sumOf,
 } from '../../memory/govern/transfer/report.js';
+import { counted } from '../../wording/phrases.js';
 import { type ApiClient, Refusal } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
@@ -15,7 +16,7 @@ import { interruption, unlessInterrupted } from '../process.js';
 import { withProgress } from '../progress.js';
 import { STANDARD_INPUT } from '../standard-input.js';
 import { type Line, print, printJson } from '../terminal.js';
-import { commandLine, counted, someOf } from '../views/words.js';
+import { commandLine, someOf } from '../views/words.js';
 import { contentsOf } from './contents.js';
 import { linesOf, withCheckedFile } from './export-file.js';
 

@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import { compareText } from '../../memory/collections.js';
 import { NOTE_KINDS, type Note } from '../../memory/notes/note.js';
 import type { Page } from '../../memory/storage/pointer-list.js';
+import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import { CommandError, causeOf, codeOf } from '../errors.js';
 import { print, printJson } from '../terminal.js';
-import { commandLine, counted } from '../views/words.js';
+import { commandLine } from '../views/words.js';
 import type { ExportOptions } from './export.js';
 import { fileOf, INDEX_FILE, indexPage, notePage, SIGNATURE } from './markdown.js';
 

@@ -1,8 +1,9 @@
+import { counted } from '../../wording/phrases.js';
 import type { Imported, ImportedSpace } from '../claude-code/import-past.js';
 import type { Settings, SettingsScope } from '../claude-code/settings-file.js';
 import { argumentsOf, type Target } from '../claude-code/target.js';
 import type { Line } from '../terminal.js';
-import { commandLine, counted, shellWord, table } from './words.js';
+import { commandLine, shellWord, table } from './words.js';
 
 interface SettingsChange {
   readonly path: string;

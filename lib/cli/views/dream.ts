@@ -1,12 +1,11 @@
 import type { ChangeType, Dream } from '../../memory/dream/dream.js';
 import type { DiffEntry } from '../../memory/govern/undo/diff.js';
 import { reasonSentence } from '../../wording/dreams.js';
+import { counted, details } from '../../wording/phrases.js';
 import type { CommonOptions } from '../options.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
 import { briefJson } from './trigger.js';
-import { commandLine, counted, details, minuteOf, table } from './words.js';
-
-export { inDiffOrder } from '../../wording/dreams.js';
+import { commandLine, minuteOf, table } from './words.js';
 
 const SIGNS: Record<ChangeType, [string, Style]> = {
   add: ['+', 'green'],

@@ -1,6 +1,7 @@
 import type { Effect } from '../../memory/govern/rollout/effect.js';
+import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { counted, details, minuteOf } from './words.js';
+import { minuteOf } from './words.js';
 
 /** In the order that a list shows them. */
 const VERDICT_STYLES: Record<Effect['verdict'], Style> = {

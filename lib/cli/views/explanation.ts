@@ -1,8 +1,9 @@
 import type { Check } from '../../memory/inject/check.js';
 import type { Injection } from '../../memory/inject/injection.js';
 import { shorten } from '../../memory/text.js';
+import { counted, details } from '../../wording/phrases.js';
 import { type Line, styled } from '../terminal.js';
-import { counted, details, paragraphs } from './words.js';
+import { paragraphs } from './words.js';
 
 const TEXT_CHARACTERS = 100;
 

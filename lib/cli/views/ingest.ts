@@ -1,9 +1,10 @@
 import { listLeftOut, sumLeftOut } from '../../memory/capture/intake/left-out.js';
 import { OWN_FORMAT } from '../../memory/capture/intake/recognise.js';
 import { groupBy } from '../../memory/collections.js';
+import { counted } from '../../wording/phrases.js';
 import type { FileSummary, IngestOptions, IngestSummary } from '../ingest/ingest.js';
 import type { Line } from '../terminal.js';
-import { commandLine, counted, someOf } from './words.js';
+import { commandLine, someOf } from './words.js';
 
 /** With more, files are told of by format. */
 const FILES_LISTED = 20;

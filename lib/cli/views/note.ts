@@ -3,8 +3,9 @@ import type { Check } from '../../memory/inject/check.js';
 import type { Citation, NoteStatus } from '../../memory/notes/note.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
 import { backtestSentence, KIND_HEADINGS, KINDS, recordWords } from '../../wording/notes.js';
+import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { counted, details, fieldLines, minuteOf, paragraphs } from './words.js';
+import { fieldLines, minuteOf, paragraphs } from './words.js';
 
 export { backtestSentence, KINDS, recordWords };
 

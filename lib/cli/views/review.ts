@@ -1,8 +1,9 @@
 import type { Decided } from '../../memory/govern/review/decide.js';
 import type { ReviewKind } from '../../memory/govern/review/review.js';
 import type { ShownChange, ShownReview } from '../../memory/govern/review/shown-review.js';
+import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, styled } from '../terminal.js';
-import { counted, details, minuteOf, paragraphs } from './words.js';
+import { minuteOf, paragraphs } from './words.js';
 
 type Side = ShownChange['proposed'];
 

@@ -1,7 +1,7 @@
 import type { Job } from '../../memory/govern/jobs/job.js';
 import type { ShownOutcome } from '../../memory/govern/undo/rollback-report.js';
+import { details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { details } from './words.js';
 
 const SIGNS: Record<ShownOutcome['outcome'], [string, Style]> = {
   conflict: ['! conflict', 'red'],

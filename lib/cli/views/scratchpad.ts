@@ -1,7 +1,8 @@
 import type { Scratchpad } from '../../memory/inject/scratchpad.js';
 import { shorten } from '../../memory/text.js';
+import { details } from '../../wording/phrases.js';
 import type { Line } from '../terminal.js';
-import { details, fieldLines, minuteOf, table } from './words.js';
+import { fieldLines, minuteOf, table } from './words.js';
 
 const GOAL_CHARACTERS = 60;
 

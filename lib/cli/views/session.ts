@@ -1,7 +1,8 @@
 import type { LogEvent } from '../../memory/capture/log.js';
 import type { Session, SessionSummary } from '../../memory/capture/session-view.js';
+import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, styled } from '../terminal.js';
-import { counted, details, minuteOf, paragraphs, table } from './words.js';
+import { minuteOf, paragraphs, table } from './words.js';
 
 type SessionEvent = Session['events'][number];
 

@@ -1,6 +1,7 @@
 import type { ExplainedNote, Explanation, SourceEvent } from '../../memory/govern/why/explanation.js';
+import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { counted, details, minuteOf, paragraphs } from './words.js';
+import { minuteOf, paragraphs } from './words.js';
 
 type Quote = ExplainedNote['quotes'][number];
 

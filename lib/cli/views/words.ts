@@ -1,8 +1,6 @@
 import type { CommonOptions } from '../options.js';
 import { hanging, type Line, styled } from '../terminal.js';
 
-export { counted, details } from '../../wording/phrases.js';
-
 const NAMES_SHOWN = 10;
 
 export function someOf(names: readonly string[], shown = NAMES_SHOWN): string {

@@ -18,8 +18,6 @@ import { retryOnConflict, unlessConflict } from '../storage/retry.js';
 import { type Dream, isFinished } from './dream.js';
 import { requestDream } from './request-dream.js';
 
-export { requestDream };
-
 const DUE = 'due';
 const PAGE = 1000;
 const EVERY_SPACE = { concurrency: 8, stopOnError: false };

@@ -7,8 +7,6 @@ import { clearOutbox, type OutboxEntry, readOutbox } from '../storage/outbox.js'
 import { isPast } from './as-of.js';
 import { noteDocument, noteDocumentId, passageDocuments, positionOf } from './documents.js';
 
-export { embedMissing, warmUp } from './embed-missing.js';
-
 const ENTRIES_A_STEP = 100;
 const DOCUMENTS_A_WRITE = 500;
 

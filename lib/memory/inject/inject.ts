@@ -20,8 +20,6 @@ import { retrieve } from './retrieve.js';
 import { type ScratchpadLines, scratchpadLines } from './scratchpad-lines.js';
 import { recordUse } from './uses.js';
 
-export { type InjectedItem, type Injection, ITEM_KINDS, injectionSchema } from './injection.js';
-
 export const DEFAULT_BUDGET_BYTES = 4096;
 export const MAX_BUDGET_BYTES = 25_600;
 

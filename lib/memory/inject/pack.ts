@@ -22,7 +22,7 @@ interface Entry extends Offer {
   readonly line: string;
   readonly bytes: number;
   /** Its text without case or spacing, to tell repeats by. */
-  readonly gist: string;
+  readonly folded: string;
 }
 
 /**
@@ -75,10 +75,10 @@ function inOrderOfClaim(offers: readonly Offer[]): Offer[] {
 function entryOf(offer: Offer): Entry {
   const line = lineOf(offer);
   const { item, note, said, withheld } = offer;
-  return { item, note, said, withheld, line, bytes: Buffer.byteLength(line), gist: gistOf(item.text) };
+  return { item, note, said, withheld, line, bytes: Buffer.byteLength(line), folded: foldedText(item.text) };
 }
 
-function gistOf(text: string): string {
+function foldedText(text: string): string {
   return text
     .toLowerCase()
     .replace(ODD_SPACING, ' ')
@@ -89,16 +89,16 @@ function gistOf(text: string): string {
 /** Whether a reader who has the first would learn nothing from the second. */
 function covers(first: Entry, second: Entry): boolean {
   if (first.line === second.line) return true;
-  if (!first.note) return !second.note && first.gist === second.gist && isSameVoice(first, second);
-  if (first.gist === second.gist) return true;
+  if (!first.note) return !second.note && first.folded === second.folded && isSameVoice(first, second);
+  if (first.folded === second.folded) return true;
   const { source } = second.item;
   if (!('event' in source)) return false;
   return first.note.evidence.some(({ session, event, quote }) => {
     if (session !== source.session || event !== source.event) return false;
-    const quoted = gistOf(quote);
+    const quoted = foldedText(quote);
     // A note that quotes one sentence of a long turn does not stand for the rest of it.
-    const restates = first.gist.includes(quoted) || quoted.endsWith(first.gist);
-    return first.gist.includes(second.gist) || (restates && 2 * quoted.length >= second.gist.length);
+    const restates = first.folded.includes(quoted) || quoted.endsWith(first.folded);
+    return first.folded.includes(second.folded) || (restates && 2 * quoted.length >= second.folded.length);
   });
 }
 

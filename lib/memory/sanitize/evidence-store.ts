@@ -20,6 +20,11 @@ export interface SessionEvidence {
   readonly events: readonly EvidenceEvent[];
 }
 
+/** What an erasure of the session purges. */
+export function evidencePrefix(sessionKey: string): string {
+  return `evidence/${sessionKey}/`;
+}
+
 /** Sanitized events, in blobs that are never changed. A session's head says which blobs are its present ones. */
 export class EvidenceStore {
   /** Full segments, so that each new event of a long session does not fetch and parse all those before it. */
@@ -46,11 +51,15 @@ export class EvidenceStore {
     const last = head.segments.at(-1);
     const refilled = last && last.bytes < SEGMENT_BYTES ? last : undefined;
     const carried = events.filter((event) => event.place.sequence >= events.length - (refilled?.events ?? 0));
-    const bytes = Buffer.from(JSON.stringify([...carried, ...added]));
-    const blob = `evidence/${head.key}/${randomUUID()}`;
-    await this.blobs.put(blob, bytes);
     const kept = head.segments.filter((segment) => segment !== refilled);
-    return [...kept, { blob, bytes: bytes.length, events: carried.length + added.length }];
+    return [...kept, await this.write(head.key, [...carried, ...added])];
+  }
+
+  /** Stores events as one blob, which counts once a head that names it is committed. */
+  async write(sessionKey: string, events: readonly EvidenceEvent[], name: string = randomUUID()): Promise<Segment> {
+    const [blob, bytes] = [evidencePrefix(sessionKey) + name, Buffer.from(JSON.stringify(events))];
+    await this.blobs.put(blob, bytes);
+    return { blob, bytes: bytes.length, events: events.length };
   }
 
   /** Deletes the blobs of `segments` that are not among `kept`. */

@@ -22,4 +22,3 @@ export class BadSetting extends Error {
 }
 
 // Things are made at their first use, so that a bundle loads with no settings.
-export { once } from '../../memory/once.js';

@@ -6,12 +6,13 @@ import type { OidcSettings } from '../../api/oidc/settings.js';
 import type { Problem } from '../../api/problem.js';
 import { DEFAULT_RATE_LIMIT } from '../../api/rate-limit.js';
 import type { Memory } from '../../memory/memory.js';
+import { once } from '../../memory/once.js';
 import { invalidInput } from '../../memory/validation.js';
 import { consoleFiles } from '../console-files.js';
 import { oidcSetting } from '../oidc-setting.js';
 import { cachedAdminKey } from './admin-key.js';
 import { VARIABLES } from './contract.js';
-import { BadSetting, numberSetting, once, optionalSetting, setting } from './environment.js';
+import { BadSetting, numberSetting, optionalSetting, setting } from './environment.js';
 import { type Handler, lambda } from './lambda.js';
 import { annotate, logger, openMetrics } from './telemetry.js';
 

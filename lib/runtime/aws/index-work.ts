@@ -1,10 +1,10 @@
 import type { Context, DynamoDBBatchResponse, DynamoDBRecord, DynamoDBStreamEvent } from 'aws-lambda';
 import { z } from 'zod';
-import { rowOf } from '../../adapters/aws/dynamo-table.js';
+import { rowOf } from '../../adapters/aws/dynamo-table-items.js';
 import type { OpenSearchIndex } from '../../adapters/aws/opensearch-index.js';
 import { SomniError } from '../../memory/errors.js';
+import { embedMissing } from '../../memory/inject/embed-missing.js';
 import { indexRows, sweepOutbox } from '../../memory/inject/index-outbox.js';
-import { embedMissing } from '../../memory/inject/indexer.js';
 import { type ReindexPlace, reindex } from '../../memory/inject/reindex.js';
 import type { Memory } from '../../memory/memory.js';
 import { MINUTE, SECOND } from '../../memory/ports/clock.js';

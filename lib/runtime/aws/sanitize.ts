@@ -1,5 +1,5 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
-import { batchesIn } from '../../adapters/aws/firehose-raw-log.js';
+import { batchesIn } from '../../adapters/aws/firehose-raw-log-arrivals.js';
 import type { Memory } from '../../memory/memory.js';
 import type { RawRecord } from '../../memory/ports/raw-log.js';
 import { sanitizeBatch } from '../../memory/sanitize/sanitize.js';

@@ -1,10 +1,11 @@
 import { Logger as PowertoolsLogger } from '@aws-lambda-powertools/logger';
 import { MetricUnit, Metrics as PowertoolsMetrics } from '@aws-lambda-powertools/metrics';
 import type { Context } from 'aws-lambda';
+import { once } from '../../memory/once.js';
 import type { LogFields, Logger } from '../../memory/ports/logger.js';
 import type { Metric, Metrics } from '../../memory/ports/metrics.js';
 import { METRIC_DIMENSION, METRIC_NAMESPACE, METRICS } from './contract.js';
-import { once, setting } from './environment.js';
+import { setting } from './environment.js';
 
 const UNITS: Partial<Record<Metric, (typeof MetricUnit)[keyof typeof MetricUnit]>> = {
   injectionLatency: MetricUnit.Milliseconds,

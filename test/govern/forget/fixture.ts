@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
+import { requestDream } from '../../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../../lib/memory/dream/run-dream.js';
-import { requestDream, scheduleDreams } from '../../../lib/memory/dream/schedule.js';
+import { scheduleDreams } from '../../../lib/memory/dream/schedule.js';
 import { drainOutbox } from '../../../lib/memory/inject/indexer.js';
 import { createMemory } from '../../../lib/memory/memory.js';
 import { DAY, HOUR, isoTime } from '../../../lib/memory/ports/clock.js';

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { requestDream } from '../../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../../lib/memory/dream/run-dream.js';
-import { requestDream } from '../../../lib/memory/dream/schedule.js';
 import { shortTermList } from '../../../lib/memory/govern/forget/writes.js';
 import { createMemory } from '../../../lib/memory/memory.js';
 import { DAY } from '../../../lib/memory/ports/clock.js';

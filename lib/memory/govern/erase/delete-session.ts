@@ -5,7 +5,7 @@ import { unique } from '../../collections.js';
 import { MAX_PASSAGE_CHARACTERS } from '../../inject/text/split.js';
 import type { Memory } from '../../memory.js';
 import { type EvidenceEvent, isType } from '../../sanitize/evidence.js';
-import { MissingEvidence } from '../../sanitize/evidence-store.js';
+import { evidencePrefix, MissingEvidence } from '../../sanitize/evidence-store.js';
 import { contentClaims } from '../../sanitize/triage.js';
 import { type OutboxEntry, outboxWrite } from '../../storage/outbox.js';
 import { retryOnConflict } from '../../storage/retry.js';
@@ -28,7 +28,7 @@ export function deleteEvidence(memory: Memory, { key, createdAt }: SessionHead):
     const tools = unique([...head.tools, ...events.filter(isType('tool_call')).map(({ tool }) => tool)]);
     const claims = await contentClaims(table, head, events);
     await deleteKeys(table, [...tools.map((tool) => sessions.callingKey(head, tool)), ...claims]);
-    await memory.blobs.purge(`evidence/${key}/`);
+    await memory.blobs.purge(evidencePrefix(key));
     await deletePartition(table, sessionPartition(key), ({ sort }) => sort !== 'head');
     await table.transact([...sessions.deletes(row), outboxWrite(passagesOf(head), memory.clock.now())]);
     // A reader's audit may have been written since. Any later one sees that the head is gone.

@@ -47,7 +47,6 @@ export const rotationSchema = z.strictObject({
   ...keyActSchema.shape,
 });
 
-export type KeyAct = z.infer<typeof keyActSchema>;
 export type KeyRequest = z.infer<typeof keyRequestSchema>;
 export type KeyChange = z.infer<typeof keyChangeSchema>;
 export type Rotation = z.infer<typeof rotationSchema>;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { hasPassages, type Segment, type SessionHead } from '../../capture/session.js';
 import { isFinished } from '../../dream/dream.js';
 import { markDue } from '../../dream/schedule.js';
@@ -74,12 +73,8 @@ async function restage(
   let start = 0;
   for (const segment of head.segments) {
     const isInIt = (sequence: number): boolean => sequence >= start && sequence < start + segment.events;
-    if (sequences.some(isInIt)) {
-      const bytes = Buffer.from(JSON.stringify(events.filter(({ place }) => isInIt(place.sequence))));
-      const blob = `evidence/${head.key}/${randomUUID()}`;
-      await memory.blobs.put(blob, bytes);
-      segments.push({ ...segment, blob, bytes: bytes.length });
-    } else segments.push(segment);
+    const own = events.filter(({ place }) => isInIt(place.sequence));
+    segments.push(sequences.some(isInIt) ? await memory.evidence.write(head.key, own) : segment);
     start += segment.events;
   }
   return segments;

@@ -2,12 +2,13 @@ import { isDefined } from '../../collections.js';
 import { SomniError } from '../../errors.js';
 import type { Memory } from '../../memory.js';
 import type { EvidenceEvent } from '../../sanitize/evidence.js';
+import { evidencePrefix } from '../../sanitize/evidence-store.js';
 import { checked, parseLine } from './format.js';
 import { type EventPart, storedEventSchema } from './records/events.js';
 
 /** Among its session's evidence, so that it is erased with that. */
 function blobOf(session: string, sequence: number, part: number): string {
-  return `evidence/${session}/part-${sequence}-${part}`;
+  return `${evidencePrefix(session)}part-${sequence}-${part}`;
 }
 
 /** Keeps a part of a long event until the last one comes, maybe in another request. */

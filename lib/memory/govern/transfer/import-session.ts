@@ -144,15 +144,10 @@ class Arrival {
     if (this.added.length === 0) return this.head;
     // The head goes first, so that an erasure finds the blob whenever this stops.
     if (!this.row) await this.commit(this.bare);
-    const json = JSON.stringify(this.added);
-    const bytes = Buffer.from(json);
     // Named by its content, so that a second attempt leaves no second copy.
-    const blob = `evidence/${this.bare.key}/${hashKey(json)}`;
-    await this.importer.memory.blobs.put(blob, bytes);
-    return {
-      ...this.head,
-      segments: [...this.head.segments, { blob, bytes: bytes.length, events: this.added.length }],
-    };
+    const name = hashKey(JSON.stringify(this.added));
+    const segment = await this.importer.memory.evidence.write(this.bare.key, this.added, name);
+    return { ...this.head, segments: [...this.head.segments, segment] };
   }
 
   private async commit(head: SessionHead, alongside: readonly Write[] = []): Promise<void> {

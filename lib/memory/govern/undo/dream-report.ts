@@ -3,7 +3,7 @@ import { type Dream, dreamSchema, isFinished } from '../../dream/dream.js';
 import { SomniError } from '../../errors.js';
 import type { Memory } from '../../memory.js';
 import type { Page, PageRequest } from '../../storage/pointer-list.js';
-import { mayEnter, type Principal, seesEveryUser } from '../access.js';
+import { mayEnter, type Principal, requireEveryUser } from '../access.js';
 import { getJob } from '../jobs/job-store.js';
 import { type DiffEntry, diffEntrySchema, withFields } from './diff.js';
 import { reportRollback, rollbackSchema } from './rollback-report.js';
@@ -20,14 +20,9 @@ export const dreamReportSchema = dreamSchema
 
 export type DreamReport = z.infer<typeof dreamReportSchema>;
 
-export function requireWholeSpaces(caller: Principal): void {
-  if (seesEveryUser(caller)) return;
-  throw new SomniError('forbidden', 'A dream covers every user of a space, and the key is tied to one.');
-}
-
 /** One that the caller may not see is reported as absent. */
 export async function findDream(memory: Memory, caller: Principal, id: string): Promise<Dream> {
-  requireWholeSpaces(caller);
+  requireEveryUser(caller);
   const dream = await memory.dreams.get({ tenant: caller.tenant, id });
   if (!dream || !mayEnter(caller, dream.space)) throw new SomniError('not_found', 'There is no such dream.');
   return dream;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Segment, SessionHead } from '../../capture/session.js';
 import { sessionPartition } from '../../capture/session-store.js';
 import { chunks, unique } from '../../collections.js';
@@ -103,11 +102,7 @@ async function writeSegments(
   const segments: Segment[] = [];
   for (const segment of head.segments) {
     const own = unwritten.splice(0, segment.events);
-    if (own.some((event) => isChanged.has(event))) {
-      const [blob, bytes] = [`evidence/${head.key}/${randomUUID()}`, Buffer.from(JSON.stringify(own))];
-      await memory.blobs.put(blob, bytes);
-      segments.push({ ...segment, blob, bytes: bytes.length });
-    } else segments.push(segment);
+    segments.push(own.some((event) => isChanged.has(event)) ? await memory.evidence.write(head.key, own) : segment);
   }
   return segments;
 }

@@ -1,4 +1,5 @@
-import { embedMissing, indexEntries } from '../../../inject/indexer.js';
+import { embedMissing } from '../../../inject/embed-missing.js';
+import { indexEntries } from '../../../inject/indexer.js';
 import { createMemory, type Memory } from '../../../memory.js';
 import type { Metric } from '../../../ports/metrics.js';
 import type { Table, Write } from '../../../ports/table.js';
