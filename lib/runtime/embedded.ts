@@ -12,7 +12,7 @@ export interface EmbeddedOptions extends Omit<SomniOptions, 'url' | 'key' | 'fet
   /** The data folder. Default: `SOMNI_DATA`, or else the usual one for user data. */
   readonly data?: string;
   /** The settings that `somni serve` reads, such as `SOMNI_MODEL`. Default: `process.env`. */
-  readonly env?: NodeJS.ProcessEnv;
+  readonly env?: Readonly<Record<string, string | undefined>>;
   /**
    * With `background`, the default, a child process dreams once a space has gone quiet, as a server's does.
    * With `on-request`, this process dreams when `dream()` is called.
