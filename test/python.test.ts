@@ -1,22 +1,16 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { optional } from './services/optional.js';
-import { pythonWith } from './services/python.js';
+import { clientPython, PYTHON_CLIENT } from './services/python-client.js';
 
-const PROJECT = join(import.meta.dirname, '../clients/python');
-const REQUIREMENTS = join(PROJECT, 'requirements-dev.txt');
 const HUNG_MS = 600_000;
 
-const pins = createHash('sha256').update(readFileSync(REQUIREMENTS)).digest('hex').slice(0, 12);
-const python = await optional('Python 3.11 or later', () => pythonWith('python-client', pins, ['-r', REQUIREMENTS]));
+const python = await optional('Python 3.11 or later', clientPython);
 
 /** What a tool printed, if it failed. */
 function complaintsOf(command: string): Promise<string | undefined> {
   return new Promise((resolve) => {
-    execFile(String(python), ['-m', ...command.split(' ')], { cwd: PROJECT, timeout: HUNG_MS }, (error, stdout) =>
+    execFile(String(python), ['-m', ...command.split(' ')], { cwd: PYTHON_CLIENT, timeout: HUNG_MS }, (error, stdout) =>
       resolve(error ? `${stdout}${error.message}` : undefined),
     );
   });
