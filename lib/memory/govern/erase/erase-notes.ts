@@ -1,4 +1,5 @@
 import { indexEntries } from '../../inject/indexer.js';
+import { canonicalJson } from '../../json.js';
 import type { Memory } from '../../memory.js';
 import { isLive, type Note } from '../../notes/note.js';
 import { notePartition } from '../../notes/note-store.js';
@@ -81,7 +82,10 @@ async function eraseFrom(sweep: Sweep, id: string): Promise<Fate | undefined> {
     if (JSON.stringify(version) !== JSON.stringify(value))
       await memory.table.transact([{ put: { partition, sort }, value: version }]);
   }
-  await commitVersion(sweep, row, after, some.map(deleteWrite));
+  // A step that was cut short meets its own version.
+  const isDone =
+    note.author === sweep.author && canonicalJson({ ...after, reason: note.reason }) === canonicalJson(note);
+  await (isDone ? deleteKeys(memory.table, some) : commitVersion(sweep, row, after, some.map(deleteWrite)));
   const rest = marks.slice(MARKS_A_COMMIT);
   if (rest.some(({ sort }) => sort.startsWith('test#'))) return eraseFrom(sweep, id);
   await deleteKeys(memory.table, rest);
