@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 /** These replace modules, the environment or the timers, or start services, so each gets a process of its own. */
 const ISOLATED = [
-  'test/{adapters,infra,lambdas,rehearsal}/**/*.test.ts',
+  'test/{adapters,infra,lambdas,rehearsal,stored}/**/*.test.ts',
   'test/govern/oidc.test.ts',
   'test/inject/indexer.test.ts',
 ];
