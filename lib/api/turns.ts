@@ -5,6 +5,8 @@ import { type Clock, SECOND } from '../memory/ports/clock.js';
 const LONG_QUEUE = 32;
 const LONG_WAIT_MS = 2 * SECOND;
 const MOST_WAITING = 2000;
+/** Node accepts one connection in each pass of its event loop, and a request takes several. An idle pass is microseconds. */
+const PASSES_A_TURN = 16;
 
 interface Waiter {
   readonly since: number;
@@ -12,7 +14,7 @@ interface Waiter {
 }
 
 /**
- * Requests share one thread, so each tenant starts one in each turn of the event loop. However many it sends, another's
+ * Requests share one thread, so tenants take turns at starting them. However many one sends, another's
  * wait for only a few of them; and those that wait on a service still run side by side.
  * The function that it returns throws when the tenant is overloaded.
  */
@@ -22,7 +24,7 @@ export function createTurns(clock: Clock): (tenant: string) => Promise<void> | u
   const nextTurn = (tenant: string, queue: Waiter[]): void => {
     const waiter = queue.shift();
     if (!waiter) return void queues.delete(tenant);
-    setImmediate(nextTurn, tenant, queue);
+    afterPasses(PASSES_A_TURN, () => nextTurn(tenant, queue));
     waiter.start();
   };
   return (tenant) => {
@@ -30,7 +32,7 @@ export function createTurns(clock: Clock): (tenant: string) => Promise<void> | u
     if (!queue) {
       const empty: Waiter[] = [];
       queues.set(tenant, empty);
-      setImmediate(nextTurn, tenant, empty);
+      afterPasses(PASSES_A_TURN, () => nextTurn(tenant, empty));
       return undefined;
     }
     const since = clock.now();
@@ -43,4 +45,8 @@ export function createTurns(clock: Clock): (tenant: string) => Promise<void> | u
     }
     return new Promise((start) => queue.push({ since, start }));
   };
+}
+
+function afterPasses(passes: number, work: () => void): void {
+  setImmediate(passes > 1 ? () => afterPasses(passes - 1, work) : work);
 }

@@ -101,8 +101,8 @@ function loadFigures(samples: readonly Sample[], megabytes: readonly number[]): 
       95,
     );
   return [
-    ratio("The quiet tenant's p95, in floods against between them", p95('quiet', true), p95('quiet', false), 'ms'),
-    ratio("The same p95 in floods, against the loud tenant's", p95('quiet', true), p95('loud', true), 'ms', 0.25),
+    ratio("The quiet tenant's p95, in floods against between them", p95('quiet', true), p95('quiet', false), 'ms', 3),
+    ratio("The loud tenant's", p95('loud', true), p95('loud', false), 'ms'),
     ratio(
       'Memory after the last round, against the third',
       megabytes.at(-1) as number,
