@@ -10,9 +10,8 @@ export const fuzz: Case = async ({ effort: { seed, quick } }) => {
   const options = quick ? { seed, examples: 20 } : { seed, examples: 40, phases: ['coverage', 'fuzzing'] };
   const { faults, statuses }: { faults: string[]; statuses: Record<string, number[]> } = await fuzzApi(options);
   for (const fault of faults) console.error(fault);
-  const answers = Object.values(statuses);
   return [
-    { name: 'Requests', measured: `${counted(answers.flat().length)}, to ${answers.length} operations` },
+    { name: 'Requests', measured: counted(Object.values(statuses).flat().length) },
     none('Runs with a 5xx or an answer outside the schema, and errors in the log', faults.length),
   ];
 };
