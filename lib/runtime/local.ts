@@ -30,6 +30,8 @@ export interface LocalOptions {
    * `on-request`, the default: this process dreams, once it is asked to.
    */
   readonly dreams?: 'background' | 'on-request';
+  /** For a server: tenants take turns, and one with a long queue is refused. */
+  readonly isShared?: boolean;
   /** Replaces or wraps the folder's adapters, in this process. */
   readonly adapt?: (ports: Ports) => Ports;
 }
@@ -50,7 +52,10 @@ export interface LocalSomni {
   close(): Promise<void>;
 }
 
-export function openLocal(config: Config, { logger, dreams = 'on-request', adapt }: LocalOptions): LocalSomni {
+export function openLocal(
+  config: Config,
+  { logger, dreams = 'on-request', isShared, adapt }: LocalOptions,
+): LocalSomni {
   const local = openLocalPorts(config, logger);
   const ports = adapt?.(local.ports) ?? local.ports;
   let dreamer: Dreamer | undefined = dreams === 'background' ? startBackground(config, logger) : undefined;
@@ -83,7 +88,7 @@ export function openLocal(config: Config, { logger, dreams = 'on-request', adapt
     oidc: config.oidc,
     console: consoleFiles(CONSOLE, { gzip: true }),
     rateLimit: config.rateLimit,
-    isShared: dreams === 'background',
+    isShared,
     afterWrite,
     afterUse: useSaver.soon,
     jobWaitMs: JOB_WAIT_MS,

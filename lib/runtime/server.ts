@@ -37,7 +37,10 @@ export async function startServer(
   logger: Logger,
 ): Promise<RunningServer> {
   const apiKey = config.apiKey ?? folderAdminKey(config.dataFolder);
-  const somni = openLocal({ ...config, apiKey }, { logger: withoutRepeats(logger), dreams: 'background' });
+  const somni = openLocal(
+    { ...config, apiKey },
+    { logger: withoutRepeats(logger), dreams: 'background', isShared: true },
+  );
   const token = signInLink ? newLinkToken() : undefined;
   const server = createAdaptorServer({
     fetch: (request, { incoming }) => {

@@ -1,5 +1,8 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { createTurns } from '../../lib/api/turns.js';
+import { readConfig } from '../../lib/runtime/config.js';
+import { inProject } from '../support/run-cli.js';
+import { tempFolder } from '../support/temp-folder.js';
 
 function turnsAt() {
   const clock = { time: 0, now: () => clock.time };
@@ -32,4 +35,20 @@ it('bounds a queue that is new', async () => {
   const sent = send('flood', 2001);
   expect(() => take('flood')).toThrow(expect.objectContaining({ code: 'rate_limited' }));
   await sent;
+});
+
+it.each([
+  ['a server', { isShared: true }, [200, 429]],
+  ['a memory embedded in one program', {}, [200]],
+])('a burst at %s', async (_, options, statuses) => {
+  // The process that dreams starts only from the build.
+  const { openLocal } = await import(inProject('dist/lib/runtime/local.js'));
+  const config = readConfig({ SOMNI_DATA: tempFolder(), SOMNI_EMBEDDER: 'none' });
+  const somni = openLocal(config, { logger: console, dreams: 'background', ...options });
+  onTestFinished(() => somni.close());
+  const headers = { authorization: `Bearer ${somni.adminKey}` };
+  const answers = await Promise.all(
+    Array.from({ length: 2100 }, () => somni.fetch(new Request('http://somni.test/v1/spaces', { headers }))),
+  );
+  expect([...new Set(answers.map(({ status }) => status))].sort()).toEqual(statuses);
 });
