@@ -21,20 +21,18 @@ interface Waiter {
 export function createTurns(clock: Clock): (tenant: string) => Promise<void> | undefined {
   /** Holds the tenants that have had this turn. */
   const queues = new Map<string, Waiter[]>();
-  const nextTurn = (tenant: string, queue: Waiter[]): void => {
-    const waiter = queue.shift();
-    if (!waiter) return void queues.delete(tenant);
-    afterPasses(PASSES_A_TURN, () => nextTurn(tenant, queue));
-    waiter.start();
+  const holdTurn = (tenant: string, queue: Waiter[]): void => {
+    queues.set(tenant, queue);
+    afterPasses(PASSES_A_TURN, () => {
+      const waiter = queue.shift();
+      if (!waiter) return void queues.delete(tenant);
+      holdTurn(tenant, queue);
+      waiter.start();
+    });
   };
   return (tenant) => {
     const queue = queues.get(tenant);
-    if (!queue) {
-      const empty: Waiter[] = [];
-      queues.set(tenant, empty);
-      afterPasses(PASSES_A_TURN, () => nextTurn(tenant, empty));
-      return undefined;
-    }
+    if (!queue) return void holdTurn(tenant, []);
     const since = clock.now();
     const isSlow = queue.length >= LONG_QUEUE && since - (queue[0] as Waiter).since >= LONG_WAIT_MS;
     if (isSlow || queue.length >= MOST_WAITING) {

@@ -67,9 +67,9 @@ export class ApiClient {
     for (let attempt = 1; ; attempt++) {
       interruption.throwIfAborted();
       const response = await this.transport(path + queryString(query), { method, headers, body });
-      if (!RETRY_STATUSES.includes(response.status) || attempt === MAX_ATTEMPTS) return resultOf(response);
-      if (await needsAPerson(response.clone())) return resultOf(response);
-      await response.body?.cancel();
+      const answer: unknown = await response.json().catch(() => undefined);
+      const isPassing = RETRY_STATUSES.includes(response.status) && !needsAPerson(answer);
+      if (!isPassing || attempt === MAX_ATTEMPTS) return resultOf(response, answer);
       const seconds = secondsToWait(response.headers.get('retry-after'), attempt);
       if (attempt === 1) say(`The server is busy (HTTP ${response.status}). Trying again in ${seconds} s.`);
       await sleep(seconds * 1000, undefined, { signal: interruption });
@@ -89,8 +89,7 @@ function queryString(query: Query): string {
 }
 
 /** No disk gains room in the seconds that a command would wait. */
-async function needsAPerson(response: Response): Promise<boolean> {
-  const body: unknown = await response.json().catch(() => undefined);
+function needsAPerson(body: unknown): boolean {
   return isRecord(body) && body.code === 'storage';
 }
 
@@ -101,8 +100,7 @@ function secondsToWait(retryAfter: string | null, attempt: number): number {
   return Math.min(LONGEST_WAIT_SECONDS, Number.isNaN(asked) ? attempt : Math.max(0, asked));
 }
 
-async function resultOf<Result>(response: Response): Promise<Result> {
-  const body: unknown = await response.json().catch(() => undefined);
+function resultOf<Result>(response: Response, body: unknown): Result {
   if (response.ok && isRecord(body)) return body as Result;
   if (isRecord(body) && typeof body.code === 'string' && typeof body.detail === 'string') {
     throw new Refusal(body as Problem);

@@ -20,5 +20,3 @@ export function numberSetting(variable: Variable): number {
 export class BadSetting extends Error {
   override readonly name = 'BadSetting';
 }
-
-// Things are made at their first use, so that a bundle loads with no settings.

@@ -18,6 +18,7 @@ import { guarded } from './guard.js';
 import { clock } from './memory.js';
 import { logger } from './telemetry.js';
 
+// Things are made at their first use, so that a bundle loads with no settings.
 const dynamo = /* @__PURE__ */ once(() => new DynamoDBClient(clientConfig()));
 const s3 = /* @__PURE__ */ once(() => new S3Client(clientConfig({ timeoutMs: 10 * SECOND })));
 export const sqs = /* @__PURE__ */ once(() => new SQSClient(clientConfig()));

@@ -73,8 +73,10 @@ async function restage(
   let start = 0;
   for (const segment of head.segments) {
     const isInIt = (sequence: number): boolean => sequence >= start && sequence < start + segment.events;
-    const own = events.filter(({ place }) => isInIt(place.sequence));
-    segments.push(sequences.some(isInIt) ? await memory.evidence.write(head.key, own) : segment);
+    if (sequences.some(isInIt)) {
+      const own = events.filter(({ place }) => isInIt(place.sequence));
+      segments.push(await memory.evidence.write(head.key, own));
+    } else segments.push(segment);
     start += segment.events;
   }
   return segments;
