@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { assistant, logbook, outcome, sql, user, works } from '../support/logs.js';
+import { assistant, logbook, outcome, shell, sql, user, works } from '../support/logs.js';
 import { testSomni } from '../support/test-somni.js';
 
 const refund = (goal, success, tools = ['find_order', 'check_policy', 'refund']) => [
@@ -89,4 +89,15 @@ test('a failure with no lesson, and a success that nobody remarked on, make no e
   const log = logbook();
   await somni.learn(log([user('Fix the build'), outcome(false)]), log([user('Sort the list'), outcome(true)]));
   expect(await somni.notes()).toEqual([]);
+});
+
+test('a call that is quarantined is quoted in no note', async () => {
+  const somni = testSomni();
+  const log = logbook();
+  const release = (goal) =>
+    log([user(goal), works(...shell('make build \u{e0041}')), works(...shell('make release')), outcome(true)]);
+  await somni.learn(release('Ship version 1'), release('Ship version 2'));
+
+  expect((await somni.session('s1')).events[1]).toMatchObject({ quarantined: 'holds hidden characters' });
+  expect(JSON.stringify(await somni.notes({ status: 'all' }))).not.toContain('make build');
 });

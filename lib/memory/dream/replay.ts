@@ -29,7 +29,7 @@ export class Replay {
     const results = groupBy(events.filter(isType('tool_result')), (result) => result.call);
     for (const request of events.filter(isType('tool_call'))) {
       const result = results.get(request.call)?.shift();
-      if (!result || result.blocked || result.quarantined) continue;
+      if (!result || result.blocked || request.quarantined || result.quarantined) continue;
       this.calls.push(new Call(this, this.calls.length, request, result));
     }
   }
