@@ -69,10 +69,13 @@ describe('a secret', () => {
     expect(JSON.stringify([answers, somni.logged])).not.toContain(secret);
   });
 
-  it('that is known only by its field is masked in a trigger as in a call', async () => {
+  it.each([
+    ['equals', (password) => password],
+    ['isAny', (password) => [password]],
+  ])('that is known only by its field is masked in a trigger (%s) as in a call', async (test, operandOf) => {
     const somni = testSomni();
     const password = `${randomText(6)}!7`;
-    const when = [{ field: 'db.password', equals: password }];
+    const when = [{ field: 'db.password', [test]: operandOf(password) }];
     const trigger = { tool: 'connect', when, unlessAfter: { tool: 'rotate', when } };
     await somni.post('/v1/notes', { text: 'That password was rotated.', trigger });
     expect(await somni.check('connect', { db: { password } }, { after: [] })).toHaveLength(1);

@@ -30,8 +30,14 @@ function asInCall(sanitizer: Sanitizer, condition: Condition): Condition {
   if (!name) return condition;
   const mask = <Value extends Json>(value: Value | undefined): Value | undefined =>
     value && Object.values(sanitizer.json({ [name]: value }) as Record<string, Value>)[0];
-  const { equals, has, hasAny } = condition;
-  return withoutAbsent({ ...condition, equals: mask(equals), has: mask(has), hasAny: mask(hasAny) });
+  const { equals, isAny, has, hasAny } = condition;
+  return withoutAbsent({
+    ...condition,
+    equals: mask(equals),
+    isAny: mask(isAny),
+    has: mask(has),
+    hasAny: mask(hasAny),
+  });
 }
 
 function withoutAbsent<Fields extends object>(fields: Fields): Fields {
