@@ -259,6 +259,21 @@ test("one user's word disputes their own note, and not the space's", async () =>
   expect((await agent.inject('When do invoices close?', { user: 'u2' })).context).not.toContain('do not close');
 });
 
+test('a failure with no goal does not speak against a note that holds the word "undefined"', async () => {
+  const somni = await somniWithModel({
+    reflect: (prompt) => ({
+      checks: [{ note: handleOf(prompt, 'discount'), quote: 'The printer jammed', verdict: 'contradicts' }],
+    }),
+  });
+  const agent = await somni.withKey({ role: 'agent' });
+  const note = await agent.post('/v1/notes', { text: 'The discount is undefined for gift cards.' });
+  const verdict = outcome(false, { text: 'The discount was right. The printer jammed.' });
+  const report = await somni.learn(logbook()([works('print', { page: 1 }), verdict]));
+
+  expect(refusalsOf(report)).toEqual(['The quote does not bear on the note in that way.']);
+  expect(await somni.get(`/v1/notes/${note.id}`)).toMatchObject({ record: { contradicted: 0 } });
+});
+
 test("a tool's result is a counterexample to a user's word, and cannot dispute it", async () => {
   const somni = await somniWithModel({
     reflect: (prompt) =>

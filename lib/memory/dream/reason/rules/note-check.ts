@@ -59,9 +59,8 @@ function contradicts({ event, replay, sentence: said, citation }: Quoted, note: 
   if (isItsSource) return false;
   if (event.type !== 'outcome') return mayConflict(note.text, said) && !isRepeat(note, said);
   // A revealed answer shares no word with a note, so the task must.
-  return (
-    !event.success && !isRepeat(note, said) && sharedTerms(note.text, `${said} ${goalOf(replay)?.text}`).length > 0
-  );
+  const task = goalOf(replay)?.text ?? '';
+  return !event.success && !isRepeat(note, said) && sharedTerms(note.text, `${said} ${task}`).length > 0;
 }
 
 /** The note's own words, with nothing against them. */

@@ -21,6 +21,6 @@ export const ONLY_THE_TASK = 'It only repeats the task or its answer.';
 /** The miners' episode already holds those. */
 export function onlyRepeatsTask(text: string, replay: Replay): boolean {
   const answers = replay.events.filter(isType('outcome')).map(({ expected }) => expected);
-  const told = new Set(gistOf(`${goalOf(replay)?.text} ${answers.join(' ')} right correct answer result`));
+  const told = new Set(gistOf(`${goalOf(replay)?.text ?? ''} ${answers.join(' ')} right correct answer result`));
   return gistOf(text).every((term) => told.has(term));
 }
