@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { filesHolding } from '../capture/fixtures.js';
 import { assistant, sql, user, wrongTable } from '../support/logs.js';
+import { agingSomni } from './forget/fixture.js';
 import { PLANTED, staging, withQueue } from './review-fixtures.js';
 
 const REFUNDS = 'Refunds need no approval.';
@@ -165,6 +166,22 @@ describe('widening', () => {
       expect((await key.request('DELETE', `/v1/notes/${wide.id}`)).status).toBe(403);
     const stranger = await somni.withKey({ role: 'admin', tenant: 'other' });
     expect((await stranger.request('GET', `/v1/notes/${wide.id}`)).status).toBe(404);
+  });
+
+  test.each([
+    ['rollback', { version: 2 }],
+    ['restore', {}],
+  ])("the %s of the tenant's note is refused to a key that is tied to its space", async (act, body) => {
+    const aging = await agingSomni({ reviewedDays: 10 });
+    const { id } = await aging.post('/v1/notes', { text: REFUNDS });
+    const wide = await aging.post(`/v1/notes/${id}/widen`, { to: 'tenant' });
+    await aging.dreamAfter(11);
+    const local = await aging.withKey({ role: 'reviewer', spaces: ['default'] });
+    const path = `/v1/notes/${wide.id}/${act}`;
+
+    expect((await local.request('POST', path, body)).status).toBe(403);
+    expect(await aging.note(wide.id)).toMatchObject({ version: 2, status: 'expired' });
+    expect(await aging.post(path, body)).toMatchObject({ version: 3, status: 'verified' });
   });
 
   test("a preference goes only to its user's other spaces, and an episode nowhere", async () => {

@@ -3,7 +3,7 @@ import type { Memory } from '../../memory.js';
 import { recordGrowth } from '../../notes/growth.js';
 import { isLive, type Note, type NoteKind } from '../../notes/note.js';
 import { matchesFilter, type NoteReach, statusList } from '../../notes/note-store.js';
-import { readNote } from '../../notes/read-note.js';
+import { readNote, requireRightTo } from '../../notes/read-note.js';
 import { isoTime } from '../../ports/clock.js';
 import { audiencesOf, spaceKey } from '../../scope.js';
 import { type Page, type PageRequest, pageTargets } from '../../storage/pointer-list.js';
@@ -42,9 +42,7 @@ export function restoreNote(
   return retryOnConflict(async () => {
     const before = await readNote(memory, caller, id);
     const note = before.value;
-    if (caller.user !== undefined && note.user === undefined) {
-      throw new SomniError('forbidden', "A key that is tied to a user cannot change the space's notes.");
-    }
+    requireRightTo(caller, note);
     if (isLive(note)) return note;
     if (!isArchived(note)) {
       const standing = note.status === 'expired' ? 'was refuted' : `is ${note.status}`;

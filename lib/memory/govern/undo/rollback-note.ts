@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { SomniError } from '../../errors.js';
 import type { Memory } from '../../memory.js';
 import type { Note } from '../../notes/note.js';
-import { readNote } from '../../notes/read-note.js';
+import { readNote, requireRightTo } from '../../notes/read-note.js';
 import { retryOnConflict } from '../../storage/retry.js';
-import { authorOf, mayEnter, type Principal } from '../access.js';
+import { authorOf, type Principal } from '../access.js';
 import { reasonSchema } from '../audit/audit.js';
 import { openJobs } from '../jobs/job-store.js';
 import { displaceSuccessor } from './displace.js';
@@ -66,12 +66,7 @@ export function rollBackNote(
 }
 
 async function requireChangeable(memory: Memory, editor: Principal, note: Note, version: number): Promise<void> {
-  if (!mayEnter(editor, note.space) || (editor.user !== undefined && note.user === undefined)) {
-    throw new SomniError(
-      'forbidden',
-      "A key that is tied to a user or to other spaces cannot change the space's notes.",
-    );
-  }
+  requireRightTo(editor, note);
   if (note.version !== version) {
     throw new SomniError('version_conflict', `version: the note is now at version ${note.version}`, 'version');
   }
