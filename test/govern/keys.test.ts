@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { eraseKeys } from '../../lib/memory/govern/erase/erase-access.js';
+import { eraseKeys, keysHeldBy } from '../../lib/memory/govern/erase/erase-access.js';
 import { holderKey } from '../../lib/memory/govern/keys/key-store.js';
 import { DAY, HOUR, isoTime } from '../../lib/memory/ports/clock.js';
 import { filesHolding } from '../capture/fixtures.js';
@@ -103,7 +103,12 @@ it("erasing a user's keys revokes them, forgets whose they were, and leaves the 
     others.map(async (ties) => (await somni.post('/v1/keys', { role: 'agent', ...ties })).key),
   );
 
-  const erase = () => eraseKeys(somni.memory, 'default', holderKey('default', 'quince'), 'key:root');
+  const holder = holderKey('default', 'quince');
+  const erase = async () => {
+    const held = await keysHeldBy(somni.memory.table, 'default', holder);
+    await eraseKeys(somni.memory, 'default', holder, 'key:root');
+    return held.length;
+  };
   expect([await erase(), await erase()]).toEqual([1, 0]);
   expect(await statuses(key, fresh, ...kept)).toEqual([401, 401, 200, 200, 200]);
   const { items } = await somni.get('/v1/audit');

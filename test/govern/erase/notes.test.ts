@@ -132,3 +132,12 @@ it("a session's feedback is taken back, with its words", async () => {
   expect(await somni.notes()).toMatchObject([{ status: 'hypothesis', record: { contradicted: 0 } }]);
   expect(filesHolding(somni.folder, MARKER)).toEqual([]);
 });
+
+it('the receipt counts a wider note that goes with its origin', async () => {
+  const somni = testSomni();
+  const { id } = await somni.post('/v1/notes', { user: 'ana', text: 'The depot closes at six.' });
+  await somni.post(`/v1/notes/${id}/widen`, {});
+
+  expect((await erase(somni, { user: 'ana' })).counts).toMatchObject({ notesDeleted: 2 });
+  expect(await somni.notes({ status: 'all' })).toEqual([]);
+});

@@ -28,42 +28,45 @@ function gate() {
   return { open, opened, reached: false };
 }
 
-it.each(['before', 'after'])(
-  'an erasure that is cut off %s every few writes ends as one that never was',
-  async (when) => {
-    const [steady, shaken] = [testSomni(), testSomni()];
-    for (const somni of [steady, shaken]) {
-      await somni.learn(...shopLogs());
-      await useAsAna(somni);
-    }
-    await erase(steady, { user: ANA });
-    const { id } = await askQuietly(shaken, { user: ANA });
+it.each([
+  ['user', 'before'],
+  ['user', 'after'],
+  ['space', 'after'],
+])('an erasure of a %s that is cut off %s every few writes ends as one that never was', async (kind, when) => {
+  const [steady, shaken] = [testSomni(), testSomni()];
+  for (const somni of [steady, shaken]) {
+    await somni.learn(...shopLogs());
+    await useAsAna(somni);
+  }
+  const asked = kind === 'user' ? { user: ANA } : { space: 'shop' };
+  const { counts } = await erase(steady, asked);
+  const { id } = await askQuietly(shaken, asked);
 
-    let attempts = 0;
-    for (let run = 'unfinished'; run === 'unfinished'; attempts++) {
-      let left = 1 + Math.floor(attempts / 2);
-      const failing = aroundWrites(shaken.memory, async (write) => {
-        if (left-- !== 0) return write();
-        if (when === 'after') await write();
-        throw new PortFault('The power failed.', true);
-      });
-      run = await runJob(createMemory(failing), { tenant: 'default', id }, {}).catch(() => 'unfinished');
-      // A lease that could not be released lapses.
-      await shaken.memory.table.transact([
-        { delete: { partition: `lease#${spaceKey({ tenant: 'default', space: 'shop' })}`, sort: 'heartbeat' } },
-      ]);
-    }
+  let attempts = 0;
+  for (let run = 'unfinished'; run === 'unfinished'; attempts++) {
+    let left = 1 + Math.floor(attempts / 2);
+    const failing = aroundWrites(shaken.memory, async (write) => {
+      if (left-- !== 0) return write();
+      if (when === 'after') await write();
+      throw new PortFault('The power failed.', true);
+    });
+    run = await runJob(createMemory(failing), { tenant: 'default', id }, {}).catch(() => 'unfinished');
+    // A lease that could not be released lapses.
+    await shaken.memory.table.transact([
+      { delete: { partition: `lease#${spaceKey({ tenant: 'default', space: 'shop' })}`, sort: 'heartbeat' } },
+    ]);
+  }
 
-    const standing = async (somni) =>
-      (await somni.notes({ space: 'shop', status: 'all' }))
-        .map(({ text, status, sources, record }) => [text, status, sources, record.borneOut])
-        .sort();
-    expect(attempts).toBeGreaterThan(10);
-    expect(await ended(shaken, { id })).toMatchObject({ state: 'done' });
-    expect(await standing(shaken)).toEqual(await standing(steady));
-    expect(filesHolding(shaken.folder, MARKER)).toEqual([]);
-  },
-);
+  const standing = async (somni) =>
+    (await somni.notes({ space: 'shop', status: 'all' }))
+      .map(({ text, status, sources, record }) => [text, status, sources, record.borneOut])
+      .sort();
+  expect(attempts).toBeGreaterThan(10);
+  expect(await ended(shaken, { id })).toMatchObject({ state: 'done', counts });
+  expect(await standing(shaken)).toEqual(await standing(steady));
+  // The key that is tied to Ana is the tenant's, and outlives a space.
+  expect(filesHolding(shaken.folder, kind === 'user' ? MARKER : `${MARKER}s`)).toEqual([]);
+});
 
 it('a session that is deleted while the model is reading it leaves nothing that was drawn from it', async () => {
   const reading = gate();

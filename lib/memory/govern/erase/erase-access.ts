@@ -1,5 +1,6 @@
 import type { Memory } from '../../memory.js';
 import { isoTime } from '../../ports/clock.js';
+import type { Table } from '../../ports/table.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { deletePartition, getRow, queryAll } from '../../storage/rows.js';
 import { auditWrites, spaceTextPartition } from '../audit/audit.js';
@@ -11,16 +12,20 @@ export const eraseAuditText: Eraser = async ({ table }, target) => {
   if (!target.audience && !target.session) await deletePartition(table, spaceTextPartition(target));
 };
 
-/** Revokes the keys that are tied to the user with this `holderKey`, and forgets whose they were. Safe to repeat. */
+/** The ids of the keys that are tied to the user with this `holderKey`. */
+export async function keysHeldBy(table: Table, tenant: string, holder: string): Promise<string[]> {
+  const keys = (await queryAll<ListedKey>(table, keyList(tenant))).map(({ value }) => value.key);
+  return keys.filter(({ user }) => user !== undefined && holderKey(tenant, user) === holder).map(({ id }) => id);
+}
+
+/** Revokes those keys, and forgets whose they were. Safe to repeat. */
 export async function eraseKeys(
   { table, clock }: Memory,
   tenant: string,
   holder: string,
   author: string,
-): Promise<number> {
-  const keys = (await queryAll<ListedKey>(table, keyList(tenant))).map(({ value }) => value.key);
-  const theirs = keys.filter(({ user }) => user !== undefined && holderKey(tenant, user) === holder);
-  for (const { id } of theirs) {
+): Promise<void> {
+  for (const id of await keysHeldBy(table, tenant, holder)) {
     await retryOnConflict(async () => {
       const row = await getRow<ListedKey>(table, listedKey(tenant, id));
       const entry = {
@@ -34,5 +39,4 @@ export async function eraseKeys(
     });
   }
   await deletePartition(table, holderPartition(holder));
-  return theirs.length;
 }

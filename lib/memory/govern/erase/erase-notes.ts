@@ -19,47 +19,45 @@ const NOTES_A_STEP = 20;
 /** Beside a note's own writes, these fit one transaction. */
 const MARKS_A_COMMIT = 50;
 
-type Fate = 'notesDeleted' | 'notesJudgedAgain';
-
 export const eraseMarkedNotes: Step = async (sweep, cursor = '') => {
   const left = [...(await sweep.marked())].filter((id) => id > cursor);
   const ids = left.slice(0, NOTES_A_STEP);
-  const counts = { notesDeleted: 0, notesJudgedAgain: 0 };
-  for (const id of ids) {
-    const fate = await retryOnConflict(() => eraseFrom(sweep, id));
-    if (fate) counts[fate]++;
-  }
+  const judged: string[] = [];
+  for (const id of ids) if (await retryOnConflict(() => eraseFrom(sweep, id))) judged.push(id);
   await indexNow(sweep, ids);
-  return { counts, next: left.length > ids.length ? ids.at(-1) : undefined };
+  // Each deleted note has counted itself. This gives the receipt its 0 when there was none.
+  await sweep.count({ notesDeleted: [], notesJudgedAgain: judged });
+  return { next: left.length > ids.length ? ids.at(-1) : undefined };
 };
 
 export const eraseEveryNote: Step = async (sweep) => {
   const { memory, target } = sweep;
   const { items, next } = await notesOf(memory, target.tenant, [spaceKey(target)], { limit: PAGE });
+  const ids = items.map(({ id }) => id);
+  await sweep.count({ notesDeleted: ids });
   for (const note of items) await purgeNote(memory, target.tenant, note);
-  await indexNow(
-    sweep,
-    items.map(({ id }) => id),
-  );
-  return { counts: { notesDeleted: items.length }, next };
+  await indexNow(sweep, ids);
+  return { next };
 };
 
 /** The indexer would follow, but the receipt must not come before it. */
-export function indexNow({ memory, target: { tenant } }: Sweep, ids: readonly string[]): Promise<void> {
+function indexNow({ memory, target: { tenant } }: Sweep, ids: readonly string[]): Promise<void> {
   return indexEntries(
     memory,
     ids.map((id) => ({ type: 'note', tenant, id })),
   );
 }
 
-async function eraseFrom(sweep: Sweep, id: string): Promise<Fate | undefined> {
+/** Gives whether the note is left, judged again. */
+async function eraseFrom(sweep: Sweep, id: string): Promise<boolean> {
   const { memory, target } = sweep;
   const row = await memory.notes.get(target.tenant, id);
-  if (!row) return undefined;
+  if (!row) return false;
   const note = row.value;
   if (covers(target, note)) {
+    await sweep.count({ notesDeleted: [id] });
     await purgeNote(memory, target.tenant, note);
-    return 'notesDeleted';
+    return false;
   }
   const support = await supportOf(sweep, note);
   // Tests come first, as each must leave the record together with its row.
@@ -73,9 +71,10 @@ async function eraseFrom(sweep: Sweep, id: string): Promise<Fate | undefined> {
     await dreamAgain(memory, support.witnesses);
   }
   if (!after) {
+    await sweep.count({ notesDeleted: [id] });
     // Its topic's row still names it, and this one leads on to the note that stands again.
     await purgeNote(memory, target.tenant, note, ['yields']);
-    return 'notesDeleted';
+    return false;
   }
   for (const { partition, sort, value } of support.versions) {
     const version = stripped(value, target, support);
@@ -89,7 +88,7 @@ async function eraseFrom(sweep: Sweep, id: string): Promise<Fate | undefined> {
   const rest = marks.slice(MARKS_A_COMMIT);
   if (rest.some(({ sort }) => sort.startsWith('test#'))) return eraseFrom(sweep, id);
   await deleteKeys(memory.table, rest);
-  return 'notesJudgedAgain';
+  return true;
 }
 
 async function purgeNote(memory: Memory, tenant: string, note: Note, spared?: string[]): Promise<void> {

@@ -7,7 +7,7 @@ import { PAGE, type Step } from './step.js';
 import { covers } from './target.js';
 
 /** Records of injections and checks, also those of sessions that never sent a log. */
-export const eraseUses: Step = async ({ memory: { table, uses }, target }, after) => {
+export const eraseUses: Step = async ({ memory: { table, uses }, target, count }, after) => {
   uses.drop((use) => use.tenant === target.tenant && use.space === target.space && covers(target, use));
   const pointers = await readPointers<string>(table, [useList(target)], {
     prefix: target.audience,
@@ -19,6 +19,7 @@ export const eraseUses: Step = async ({ memory: { table, uses }, target }, after
     const use = rows[n]?.value;
     return use && covers(target, use) ? { pointer, use } : [];
   });
+  await count({ injections: erased.map(({ use }) => use.id) });
   await deleteKeys(
     table,
     erased.flatMap(({ use: { session, ...use } }) =>
@@ -31,12 +32,13 @@ export const eraseUses: Step = async ({ memory: { table, uses }, target }, after
     table,
     erased.flatMap(({ pointer, use }) => [useKey(use.tenant, use.id), pointer]),
   );
-  return { counts: { injections: erased.length }, next: pointers.length < PAGE ? undefined : pointers.at(-1)?.sort };
+  return { next: pointers.length < PAGE ? undefined : pointers.at(-1)?.sort };
 };
 
-export const eraseScratchpads: Step = async ({ memory, target }) => {
+export const eraseScratchpads: Step = async ({ memory, target, count }) => {
   if (target.session) return {};
   const { items, next } = await memory.scratchpads.listed(target.audience ?? spaceKey(target), { limit: PAGE });
+  await count({ scratchpads: items.map(({ user, name }) => JSON.stringify([user, name])) });
   for (const { user, name } of items) await memory.scratchpads.delete({ ...target, user }, name);
-  return { counts: { scratchpads: items.length }, next };
+  return { next };
 };

@@ -19,9 +19,10 @@ export const eraseVotes: Step = async (sweep, after) => {
   });
   const [head] = target.session ? (await sweep.sessions()).values() : [];
   const erased = rows.filter(({ value }) => !target.session || (head !== undefined && value.session === head.session));
+  await sweep.count({ votes: erased.map(({ sort }) => sort) });
   if (target.audience) for (const row of erased) await retryOnConflict(() => takeBack(sweep, row));
   else await deleteKeys(memory.table, erased);
-  return { counts: { votes: erased.length }, next: rows.length < PAGE ? undefined : rows.at(-1)?.sort };
+  return { next: rows.length < PAGE ? undefined : rows.at(-1)?.sort };
 };
 
 async function takeBack(sweep: Sweep, { partition, sort, value: vote }: Row<CountedVote>): Promise<void> {

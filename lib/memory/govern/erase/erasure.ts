@@ -37,6 +37,8 @@ export interface ErasureState {
   /** The last target that is finished. */
   readonly after?: string;
   readonly within?: { readonly key: string; readonly step: string; readonly cursor?: string };
+  /** Hashes of what the page under way has counted last, by the name of the count. */
+  readonly counted?: Readonly<Record<string, readonly string[]>>;
 }
 
 export function erasureOf({ job, state: { kind, receipt } }: StoredJob<ErasureState>): Erasure {

@@ -8,7 +8,8 @@ import type { Job } from '../jobs/job.js';
 import type { JobRun, JobRunner } from '../jobs/job-run.js';
 import { jobPartition } from '../jobs/job-store.js';
 import { holderKey } from '../keys/key-store.js';
-import { eraseKeys } from './erase-access.js';
+import { countFound } from './counting.js';
+import { eraseKeys, keysHeldBy } from './erase-access.js';
 import { type ErasureState, subjectKey } from './erasure.js';
 import { fenceWrite, keyOfTarget, readFence } from './fence.js';
 import { enterErasure, nextUndone, tickOff } from './ledger.js';
@@ -58,8 +59,10 @@ export const runErasure: JobRunner<ErasureState> = async (memory, run) => {
 async function revokeKeys(memory: Memory, run: Run): Promise<void> {
   const { tenant, job } = run;
   const user = (await getRow<string>(memory.table, subjectKey(tenant, job.id)))?.value;
-  if (user !== undefined)
-    await run.save(run.state, { keys: await eraseKeys(memory, tenant, holderKey(tenant, user), job.author) });
+  if (user === undefined) return;
+  const holder = holderKey(tenant, user);
+  await countFound(run, { keys: await keysHeldBy(memory.table, tenant, holder) });
+  await eraseKeys(memory, tenant, holder, job.author);
 }
 
 async function nextTarget(memory: Memory, { tenant, job, state }: Run): Promise<Next | undefined> {
@@ -77,17 +80,17 @@ async function nextTarget(memory: Memory, { tenant, job, state }: Run): Promise<
 
 function sweep(memory: Memory, run: Run, { key, target }: Next, steps: Record<string, Step>): Promise<void> {
   return run.holding(target, async () => {
-    const view = new Sweep(memory, target, run.job.id, jobPartition({ tenant: run.tenant, id: run.job.id }));
+    const partition = jobPartition({ tenant: run.tenant, id: run.job.id });
+    const view = new Sweep(memory, target, run.job.id, partition, (found) => countFound(run, found));
     const begun = run.state.within?.key === key ? run.state.within : undefined;
     const names = Object.keys(steps);
     for (const [step, work] of Object.entries(steps).slice(Math.max(0, names.indexOf(begun?.step ?? '')))) {
       let cursor = begun?.step === step ? begun.cursor : undefined;
       do {
         run.signal?.throwIfAborted();
-        const { next, counts } = await work(view, cursor);
-        cursor = next ?? undefined;
+        cursor = (await work(view, cursor)).next ?? undefined;
         const following = cursor ? step : (names[names.indexOf(step) + 1] ?? step);
-        await run.save({ ...run.state, within: { key, step: following, cursor } }, counts);
+        await run.save({ ...run.state, within: { key, step: following, cursor }, counted: undefined });
       } while (cursor);
     }
   });

@@ -3,7 +3,7 @@ import type { Memory } from '../../memory.js';
 import { once } from '../../once.js';
 import type { Page, PageRequest } from '../../storage/pointer-list.js';
 import { queryAll, writeInSteps } from '../../storage/rows.js';
-import type { Job } from '../jobs/job.js';
+import type { Count } from './counting.js';
 import { termsOfSessions } from './erased-words.js';
 import { keyOfTarget } from './fence.js';
 import type { Erased } from './target.js';
@@ -17,7 +17,6 @@ export type Step = (sweep: Sweep, cursor: string | undefined) => Promise<Stepped
 export interface Stepped {
   /** Absent or null once the step is finished. */
   readonly next?: string | null;
-  readonly counts?: Job['counts'];
 }
 
 /** One attempt's view of one target. Sessions go last, so every step before theirs sees the same ones. */
@@ -30,6 +29,7 @@ export class Sweep {
     job: string,
     /** The job's own. */
     private readonly partition: string,
+    readonly count: Count,
   ) {
     this.author = `job:${job}`;
   }

@@ -42,18 +42,19 @@ const destroyKeys: Step = async ({ memory, target }, cursor) => {
 };
 
 const eraseFeatures: Step = async (sweep) => {
-  for (const erase of ERASERS) await erase(sweep.memory, sweep.target, await sweep.marked());
+  for (const erase of ERASERS) await erase(sweep.memory, sweep.target, await sweep.marked(), sweep.count);
   return {};
 };
 
-const eraseSessions: Step = async ({ memory, target }) => {
+const eraseSessions: Step = async ({ memory, target, count }) => {
   const { items, next } = await sessionsOf(memory, target, { limit: PAGE });
+  await count({ sessions: items.map(({ key }) => key) });
   await pMap(items, (head) => deleteSession(memory, head), { concurrency: SESSIONS_AT_ONCE });
   if (target.session) {
     await deletePartition(memory.table, sessionPartition(target.session), ({ sort }) => !sort.startsWith('record#'));
     await indexEntries(memory, items.map(passagesOf));
   }
-  return { counts: { sessions: items.length }, next };
+  return { next };
 };
 
 const eraseIndex: Step = async ({ memory, target }) => {

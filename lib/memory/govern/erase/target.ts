@@ -1,5 +1,6 @@
 import type { Memory } from '../../memory.js';
 import { audienceKey, type SpaceRef, sessionKey } from '../../scope.js';
+import type { Count } from './counting.js';
 
 /** What is erased in one space. It names users and sessions only by their keys. With neither, it is the whole space. */
 export interface Erased extends SpaceRef {
@@ -20,4 +21,4 @@ export function covers(target: Erased, { user, session }: { user?: string; sessi
  * Removes what one feature keeps of the target outside the partitions of notes and sessions, and its copies of these
  * notes' words. It runs under the space's lease, before the notes and sessions go, and must be safe to repeat.
  */
-export type Eraser = (memory: Memory, target: Erased, notes: ReadonlySet<string>) => Promise<void>;
+export type Eraser = (memory: Memory, target: Erased, notes: ReadonlySet<string>, count: Count) => Promise<void>;

@@ -6,6 +6,7 @@ import { sessionKey } from '../../scope.js';
 import { readPointers } from '../../storage/pointer-list.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { deleteKeys, deletePartition, queryAll } from '../../storage/rows.js';
+import type { Count } from '../erase/counting.js';
 import { deleteNote } from '../erase/delete-note.js';
 import { dreamAgain } from '../erase/followers.js';
 import { covers, type Erased, type Eraser } from '../erase/target.js';
@@ -26,12 +27,12 @@ import {
 const PAGE = 500;
 
 /** Drops each step that rests on anything erased, even in part, and each review that is left with none. */
-export const eraseReviews: Eraser = async (memory, target, notes) => {
+export const eraseReviews: Eraser = async (memory, target, notes, count) => {
   const reviews: Review[] = [];
   for await (const review of everyReview(memory.table, target)) reviews.push(review);
   const deleted = new Set<string>();
   // Oldest first, as a wider note may have been widened in its turn.
-  for (const review of reviews.toReversed()) await eraseWiderNote(memory, target, review, deleted);
+  for (const review of reviews.toReversed()) await eraseWiderNote(memory, target, review, deleted, count);
   const gone = new Set([...notes, ...deleted]);
   const isErased = (step: Step): boolean => restsOn(step, target, gone);
   for (const { id } of reviews) await retryOnConflict(() => eraseReview(memory, target, id, isErased));
@@ -57,6 +58,7 @@ async function eraseWiderNote(
   target: Erased,
   { widens, applied }: Review,
   deleted: Set<string>,
+  count: Count,
 ): Promise<void> {
   if (!widens?.owner || applied === 0) return;
   const [origin] = await memory.notes.getMany(target.tenant, widens.from);
@@ -68,6 +70,7 @@ async function eraseWiderNote(
       : widens.owner === (target.audience ?? widens.owner));
   if (!goes) return;
   deleted.add(widens.into);
+  if (await memory.notes.get(target.tenant, widens.into)) await count({ notesDeleted: [widens.into] });
   await deleteNote(memory, target.tenant, { id: widens.into });
 }
 
