@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { logbook, user, wrongTable } from '../support/logs.js';
-import { button, confirm, dialog, field, heading, link, region, testConsole, textOf } from './browser.js';
+import { button, confirm, dialog, eventually, field, heading, link, region, testConsole, textOf } from './browser.js';
 import { PREFERENCE, STANDING } from './fixtures.js';
 
 const { skip, api, open } = await testConsole();
@@ -23,6 +23,22 @@ describe.skipIf(skip)('dreams and reviews in the console', () => {
     expect(await api.notes({ space, kind: 'pitfall' })).toHaveLength(1);
     await link(page.getByRole('main'), 'Dreams').click();
     await page.getByText('No session waits for a dream.').waitFor();
+  });
+
+  it('takes keys that come faster than the server answers', async () => {
+    const space = 'fast';
+    await api.ok('PATCH', `/v1/spaces/${space}`, { mode: 'review' });
+    await api.learn(...['u1', 'u2', 'u3'].map((id) => logbook({ space, user: id })([user(PREFERENCE)])));
+    const { items } = await api.get('/v1/reviews', { space });
+    const { page } = await open('/review', { space });
+    // No review is ever read by itself.
+    await page.route('**/v1/reviews/*', (route) => route.request().method() !== 'GET' && route.continue());
+
+    await page.keyboard.type('jjkjrNot so.\n');
+
+    await eventually(async () => (await api.get('/v1/reviews', { space, state: 'rejected' })).items).toMatchObject([
+      { id: items[2].id, decided: { reason: 'Not so.' } },
+    ]);
   });
 
   it('moves through the queue, approves one item in other words and rejects the next', async () => {

@@ -23,12 +23,14 @@ const STALE = {
 
 interface DetailProps {
   readonly id: string;
+  /** As the queue has it. It shows until the whole is read, so that a key pressed at once is not lost. */
+  readonly listed?: ShownReview;
   /** From then on it must stay open, whatever becomes of the queue. */
   onAsk(): void;
   onDecided(): void;
 }
 
-export function ReviewDetail({ id, onAsk, onDecided }: DetailProps): ReactNode {
+export function ReviewDetail({ id, listed, onAsk, onDecided }: DetailProps): ReactNode {
   const [asked, setAsked] = useState<Decision>();
   const section = useRef<HTMLElement>(null);
   const ask = (decision: Decision): void => {
@@ -36,7 +38,7 @@ export function ReviewDetail({ id, onAsk, onDecided }: DetailProps): ReactNode {
     if (section.current?.offsetParent) setAsked(decision);
     onAsk();
   };
-  const query = useRead<ShownReview>(pathOf('reviews', id));
+  const query = useRead<ShownReview>(pathOf('reviews', id), {}, { placeholderData: listed });
   const linkTo = useReviewLink();
   useOwnSpace(query.data?.space);
   return (

@@ -83,6 +83,7 @@ export function ReviewPage(): ReactNode {
           <ReviewDetail
             key={open}
             id={open}
+            listed={reviews.data?.[place]}
             onAsk={() => go(open)}
             onDecided={() => go(ids[place + 1] ?? ids[place - 1])}
           />

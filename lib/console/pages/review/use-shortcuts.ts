@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 
 /** Single keys, which rest while the person types or a dialog is open. */
 export function useShortcuts(shortcuts: Readonly<Record<string, (() => void) | undefined>>): void {
@@ -10,7 +10,8 @@ export function useShortcuts(shortcuts: Readonly<Record<string, (() => void) | u
     event.preventDefault();
     shortcut();
   });
-  useEffect(() => {
+  // A key must work from the moment that its button shows.
+  useLayoutEffect(() => {
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
   }, []);
