@@ -1,11 +1,11 @@
 import { LogOut, Monitor, MoonStar, Sun } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { NavLink, useLocation, useNavigate } from 'react-router';
+import { details } from '../../wording/phrases.js';
 import { signOut } from '../access/key.js';
 import { useRights } from '../access/rights.js';
 import type { SpaceSummary } from '../api/types.js';
 import { reviewCount } from '../pages/review/review-words.js';
-import { details } from '../ui/words.js';
 import { Brand } from './brand.js';
 import { useLinks, withQuery } from './links.js';
 import { sectionsFor } from './sections.js';

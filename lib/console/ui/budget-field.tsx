@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { whole } from '../../wording/amounts.js';
 import { useUrlState } from '../shell/url-state.js';
 import { Field } from './fields.js';
 import { useUrlField } from './filters.js';
-import { whole } from './words.js';
 
 const STEP = 64;
 const MOST_BYTES = 25_600;

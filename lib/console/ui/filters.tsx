@@ -10,7 +10,7 @@ interface Bound {
 }
 
 /** The props of a field whose value is a parameter of the URL, which follows once the typing pauses. */
-export function useUrlField(name: string, fallback = ''): Bound {
+export function useUrlField(name: string): Bound {
   const [url, setUrl] = useUrlState();
   const [draft, setDraft] = useState<string>();
   const settle = useEffectEvent((value: string) => {
@@ -22,7 +22,7 @@ export function useUrlField(name: string, fallback = ''): Bound {
     const timer = setTimeout(() => settle(draft), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [draft]);
-  return { value: draft ?? url[name] ?? fallback, onChange: ({ target }) => setDraft(target.value) };
+  return { value: draft ?? url[name] ?? '', onChange: ({ target }) => setDraft(target.value) };
 }
 
 export function TextFilter({

@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { whole } from '../../../wording/amounts.js';
+import { details } from '../../../wording/phrases.js';
 import type { ChangeType, DiffEntry, Dream } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import type { Tone } from '../../ui/badge.js';
 import { Reason } from '../../ui/reason.js';
 import { Reworded } from '../../ui/text.js';
-import { capitalized, details, whole } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 
 const ADDED = { sign: '+', tone: 'good', name: 'added' } as const;
 const CHANGED = { sign: '±', tone: 'warn', name: 'changed' } as const;

@@ -1,7 +1,10 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
+import { chunks } from '../../../memory/collections.js';
+import { duration, whole } from '../../../wording/amounts.js';
 import { inDiffOrder, reasonSentence } from '../../../wording/dreams.js';
+import { counted } from '../../../wording/phrases.js';
 import { isUnderWay } from '../../api/jobs.js';
 import { useList, useRead } from '../../api/queries.js';
 import { pathOf } from '../../api/request.js';
@@ -13,7 +16,6 @@ import { Opener } from '../../ui/dialog.js';
 import { Card, Facts, Page } from '../../ui/page.js';
 import { Empty, Loaded, Notice, Paged } from '../../ui/states.js';
 import { momentOf } from '../../ui/time.js';
-import { counted, duration, whole } from '../../ui/words.js';
 import { ChangeCounts, ChangeRow, hasChanges } from './change-row.js';
 import { DreamButtons } from './dream-buttons.js';
 import { DreamProgress } from './dream-progress.js';
@@ -159,6 +161,5 @@ function Diff({ dream }: { readonly dream: DreamReport }): ReactNode {
 
 /** So that more changes join the end, and none moves. */
 function pageByPage(changes: readonly DiffEntry[]): DiffEntry[] {
-  const pages = Array.from({ length: Math.ceil(changes.length / CHANGES_A_PAGE) }, (_, page) => page * CHANGES_A_PAGE);
-  return pages.flatMap((start) => inDiffOrder(changes.slice(start, start + CHANGES_A_PAGE)));
+  return chunks(changes, CHANGES_A_PAGE).flatMap((page) => inDiffOrder(page));
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { whole } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import type { Dream } from '../../api/types.js';
-import { counted, whole } from '../../ui/words.js';
 
 export function DreamProgress({ dream: { state, sessions } }: { readonly dream: Dream }): ReactNode {
   const done = sessions.read + sessions.skipped + sessions.failed;

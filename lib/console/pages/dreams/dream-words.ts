@@ -1,5 +1,6 @@
+import { dollars } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import type { Dream } from '../../api/types.js';
-import { counted, dollars } from '../../ui/words.js';
 
 /** The API stops counting here. */
 const MOST_PENDING = 10_000;

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { duration } from '../../../wording/amounts.js';
+import { counted, details } from '../../../wording/phrases.js';
 import { isUnderWay } from '../../api/jobs.js';
 import { useList } from '../../api/queries.js';
 import type { Dream } from '../../api/types.js';
@@ -10,7 +12,6 @@ import { StateBadge } from '../../ui/badge.js';
 import { Page, Tabs } from '../../ui/page.js';
 import { Empty, Paged } from '../../ui/states.js';
 import { Time } from '../../ui/time.js';
-import { counted, details, duration } from '../../ui/words.js';
 import { ChangeCounts } from './change-row.js';
 import { DreamButtons } from './dream-buttons.js';
 import { costWords, pendingWords } from './dream-words.js';

@@ -1,6 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { whole } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import { useRead } from '../../api/queries.js';
 import type { Digest } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
@@ -13,7 +15,6 @@ import { Checkbox } from '../../ui/fields.js';
 import { Card, Facts } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { Prose } from '../../ui/text.js';
-import { counted, whole } from '../../ui/words.js';
 
 const DEFAULT_BUDGET = 25_600;
 const RISK_MARK = /^\[high risk[^\]]*\] /;

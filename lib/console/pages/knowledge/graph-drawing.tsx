@@ -1,7 +1,7 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Link } from 'react-router';
+import { counted } from '../../../wording/phrases.js';
 import type { Graph } from '../../api/types.js';
-import { counted } from '../../ui/words.js';
 import { layOut } from './layout.js';
 
 /** With more, a relation is named only while one of its ends is pointed at. */

@@ -1,6 +1,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { counted } from '../../../wording/phrases.js';
 import { useRead } from '../../api/queries.js';
 import type { Graph, Page, ShownNote } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
@@ -9,7 +10,6 @@ import { useUrlState } from '../../shell/url-state.js';
 import { ClearFilters, TextFilter } from '../../ui/filters.js';
 import { Card } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
-import { counted } from '../../ui/words.js';
 import { NoteList } from '../notes/note-list.js';
 import { GraphDrawing } from './graph-drawing.js';
 

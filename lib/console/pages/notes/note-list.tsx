@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { recordWords } from '../../../wording/notes.js';
+import { counted, details } from '../../../wording/phrases.js';
 import type { ShownNote } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { Badge, StateBadge } from '../../ui/badge.js';
 import { Prose } from '../../ui/text.js';
 import { Time } from '../../ui/time.js';
-import { capitalized, counted, details } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { audienceOf } from './note-words.js';
 
 export function NoteList({ notes }: { readonly notes: readonly ShownNote[] }): ReactNode {

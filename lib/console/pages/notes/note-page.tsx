@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { givesFix } from '../../../client/warnings.js';
+import { decimal, percent } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import { mayChange, useRights } from '../../access/rights.js';
 import { useRead } from '../../api/queries.js';
 import { pathOf } from '../../api/request.js';
@@ -13,7 +15,7 @@ import { Card, Facts, Page } from '../../ui/page.js';
 import { Loaded, Notice } from '../../ui/states.js';
 import { Prose } from '../../ui/text.js';
 import { Time } from '../../ui/time.js';
-import { capitalized, counted, decimal, percent } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { NoteActions } from './note-actions.js';
 import { NoteBadges } from './note-list.js';
 import { NoteEffect, TrackRecord } from './note-record.js';

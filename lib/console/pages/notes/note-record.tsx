@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { decimal, percent, whole } from '../../../wording/amounts.js';
 import { backtestSentence } from '../../../wording/notes.js';
 import { useRights } from '../../access/rights.js';
 import { useRead } from '../../api/queries.js';
@@ -9,7 +10,7 @@ import { useLinks } from '../../shell/links.js';
 import { StateBadge } from '../../ui/badge.js';
 import { Card, Facts } from '../../ui/page.js';
 import { Loaded } from '../../ui/states.js';
-import { capitalized, decimal, percent, whole } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 
 export function TrackRecord({ note: { record, backtest, quality } }: { readonly note: ShownNote }): ReactNode {
   const figures = {

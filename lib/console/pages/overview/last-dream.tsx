@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { uniqueBy } from '../../../memory/collections.js';
 import { inDiffOrder } from '../../../wording/dreams.js';
 import { isUnderWay } from '../../api/jobs.js';
 import { useRead } from '../../api/queries.js';
@@ -29,9 +30,7 @@ function highlightsOf(changes: readonly DiffEntry[]): DiffEntry[] {
   const weightOf = ({ type, kind }: DiffEntry): number =>
     Number(type === 'support' || type === 'merge') + Number(kind === 'episode');
   const ordered = inDiffOrder(changes).sort((a, b) => weightOf(a) - weightOf(b));
-  return ordered
-    .filter(({ note }, n) => ordered.findIndex((other) => other.note === note) === n)
-    .slice(0, CHANGES_SHOWN);
+  return uniqueBy(ordered, ({ note }) => note).slice(0, CHANGES_SHOWN);
 }
 
 export function LastDream(): ReactNode {

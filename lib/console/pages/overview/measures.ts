@@ -1,5 +1,6 @@
+import { decimal, dollars, type Format, percent, signed, whole } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import type { Figure, PeriodFigures } from '../../api/types.js';
-import { counted, decimal, dollars, type Format, percent, signed, whole } from '../../ui/words.js';
 
 export interface Series {
   readonly name: string;

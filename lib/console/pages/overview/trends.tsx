@@ -1,16 +1,16 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { DAY } from '../../../memory/ports/clock.js';
+import { counted } from '../../../wording/phrases.js';
 import { useRead } from '../../api/queries.js';
 import type { MetricsReport } from '../../api/types.js';
 import { useSpace } from '../../shell/space.js';
 import { useUrlState } from '../../shell/url-state.js';
 import { ChoiceFilter } from '../../ui/filters.js';
 import { Loaded } from '../../ui/states.js';
-import { counted } from '../../ui/words.js';
 import { type Measure, measuresOf } from './measures.js';
 import { TrendChart } from './trend-chart.js';
 
-const DAY_MS = 86_400_000;
 const PERIODS = { '': 'All days', 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' };
 
 export function Trends(): ReactNode {
@@ -18,7 +18,7 @@ export function Trends(): ReactNode {
   const [{ days }] = useUrlState();
   const from =
     days && Object.hasOwn(PERIODS, days)
-      ? new Date(Date.now() - (Number(days) - 1) * DAY_MS).toISOString().slice(0, 10)
+      ? new Date(Date.now() - (Number(days) - 1) * DAY).toISOString().slice(0, 10)
       : undefined;
   const metrics = useRead<MetricsReport>('/v1/metrics', { space, from }, { placeholderData: keepPreviousData });
   const { unmeasured, truncated } = metrics.data ?? {};

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { renderWarnings } from '../../../client/warnings.js';
+import { decimal } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import type { Check } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useUrlState } from '../../shell/url-state.js';
@@ -12,7 +14,6 @@ import { Card } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { ToolInput } from '../../ui/suggesting-inputs.js';
 import { Prose } from '../../ui/text.js';
-import { counted, decimal } from '../../ui/words.js';
 import { AsUser, useTrial } from './trial.js';
 
 /** What is not JSON is sent as the text that it is. */

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { decimal, whole } from '../../../wording/amounts.js';
+import { counted, details } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import type { InjectedItem, Injection } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
@@ -12,7 +14,7 @@ import { useUrlField } from '../../ui/filters.js';
 import { Card } from '../../ui/page.js';
 import { Empty, Loaded, Notice } from '../../ui/states.js';
 import { Prose } from '../../ui/text.js';
-import { capitalized, counted, decimal, details, whole } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { AsUser, useTrial } from './trial.js';
 
 const DEFAULT_BUDGET = 4096;

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../../wording/phrases.js';
 import { pathOf, request } from '../../api/request.js';
 import type { Decided, Decision, ShownReview } from '../../api/types.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { ReasonField, textOf } from '../../ui/fields.js';
 import { Notice } from '../../ui/states.js';
-import { capitalized, counted } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { changedContent, NoteFields } from '../notes/note-fields.js';
 import { consequenceOf, isRemoval } from './review-words.js';
 

@@ -11,9 +11,11 @@ import { Loaded, Notice } from '../../ui/states.js';
 import { Time } from '../../ui/time.js';
 import { capitalized } from '../../ui/words.js';
 import { DecisionDialog } from './decision-dialog.js';
+import { HeldEvents } from './held-events.js';
+import { MassChange } from './mass-change.js';
 import { useReviewLink } from './review-row.js';
 import { kindWords } from './review-words.js';
-import { HeldEvents, MassChange, Sides } from './sides.js';
+import { Sides } from './sides.js';
 import { useShortcuts } from './use-shortcuts.js';
 
 const STALE = {

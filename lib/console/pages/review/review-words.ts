@@ -1,5 +1,6 @@
+import { counted } from '../../../wording/phrases.js';
 import type { Decision, ReviewKind, ShownChange, ShownReview } from '../../api/types.js';
-import { capitalized, counted } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { isInUse } from '../notes/note-words.js';
 
 /** The API stops counting here. */

@@ -1,12 +1,14 @@
 import { Quote } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'react-router';
+import { dollars, duration, whole } from '../../../wording/amounts.js';
+import { counted, details } from '../../../wording/phrases.js';
 import { useLinks } from '../../shell/links.js';
 import { Badge } from '../../ui/badge.js';
 import { rangeOf } from '../../ui/spans.js';
 import { Marked, Prose } from '../../ui/text.js';
 import { momentOf, Time } from '../../ui/time.js';
-import { capitalized, counted, details, dollars, duration, whole } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import type { Entry, SessionEvent } from './entries.js';
 
 const FOLDED_CHARACTERS = 420;

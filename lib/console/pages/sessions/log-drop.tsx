@@ -1,7 +1,8 @@
 import { Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { Link } from 'react-router';
-import { SomniError } from '../../../client/error.js';
+import { size } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useChange } from '../../api/queries.js';
 import type { Receipt, SpaceSummary } from '../../api/types.js';
@@ -9,21 +10,13 @@ import { withQuery } from '../../shell/links.js';
 import { readSpaces, useSpace } from '../../shell/space.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { Field, idOf } from '../../ui/fields.js';
-import { Notice, Problem, problemWords } from '../../ui/states.js';
+import { Notice, Problem } from '../../ui/states.js';
 import { UserInput } from '../../ui/suggesting-inputs.js';
-import { counted, size } from '../../ui/words.js';
 import { pendingWords } from '../dreams/dream-words.js';
+import { type Import, ImportReport } from './import-report.js';
 import { sendFile } from './send-file.js';
 
-const SKIPS_SHOWN = 5;
 const SPACES_SHOWN = 5;
-
-interface Import {
-  readonly name: string;
-  readonly receipts: readonly Receipt[];
-  readonly error?: Error;
-  readonly isDone?: boolean;
-}
 
 interface Destination {
   readonly space: string;
@@ -145,43 +138,6 @@ function ImportDialog({
         </Field>
       )}
     </Dialog>
-  );
-}
-
-function ImportReport({ name, receipts, error, isDone }: Import): ReactNode {
-  const sum = (of: (receipt: Receipt) => number): number => receipts.reduce((total, receipt) => total + of(receipt), 0);
-  const refused = (error instanceof SomniError && error.skipped) || [];
-  const skipped = [...receipts.flatMap(({ skipped }) => skipped), ...refused];
-  const duplicates = sum(({ duplicates }) => duplicates);
-  const leftOut = sum(({ leftOut = {} }) => Object.values(leftOut).reduce((a, b) => a + b, 0));
-  const sentences = [
-    error && receipts.length === 0 && 'Nothing was imported.',
-    receipts.length > 0 &&
-      `${counted(
-        sum(({ accepted }) => accepted),
-        'new event',
-      )} from ${counted(
-        sum(({ sessions }) => sessions),
-        'session',
-      )}, read as ${receipts[0]?.format}.`,
-    duplicates > 0 && `${counted(duplicates, 'event')} had been stored already.`,
-    leftOut > 0 && `Left out ${counted(leftOut, 'part')} that no event can hold, such as images.`,
-    skipped.length > 0 && `Skipped ${counted(skipped.length, 'log')}.`,
-    error && refused.length === 0 && problemWords(error),
-    !isDone && 'Importing…',
-  ];
-  const tone = error ? 'bad' : skipped.length > 0 ? 'warn' : isDone ? 'good' : 'plain';
-  return (
-    <Notice tone={tone}>
-      <span className="strong">{name}:</span> {sentences.filter(Boolean).join(' ')}
-      <ul>
-        {skipped.slice(0, SKIPS_SHOWN).map(({ line, field, reason }) => (
-          <li key={`${line} ${field} ${reason}`}>
-            Line {line}: {reason}
-          </li>
-        ))}
-      </ul>
-    </Notice>
   );
 }
 

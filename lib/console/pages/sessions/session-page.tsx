@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
+import { counted } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useList, useRead } from '../../api/queries.js';
 import { pathOf } from '../../api/request.js';
@@ -14,7 +15,6 @@ import { Card, Facts, Page } from '../../ui/page.js';
 import { Reason } from '../../ui/reason.js';
 import { Empty, Loaded, Paged } from '../../ui/states.js';
 import { Time } from '../../ui/time.js';
-import { counted } from '../../ui/words.js';
 import { NoteList } from '../notes/note-list.js';
 import { EraseDialog } from '../settings/erase-dialog.js';
 import { Timeline } from './timeline.js';

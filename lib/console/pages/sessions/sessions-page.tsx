@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { counted, details } from '../../../wording/phrases.js';
 import { useList } from '../../api/queries.js';
 import type { SessionState, SessionSummary } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
@@ -11,7 +12,7 @@ import { Page } from '../../ui/page.js';
 import { Empty, Paged } from '../../ui/states.js';
 import { UserFilter } from '../../ui/suggesting-inputs.js';
 import { Time } from '../../ui/time.js';
-import { capitalized, counted, details } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { LogDrop } from './log-drop.js';
 
 const TOOLS_SHOWN = 3;

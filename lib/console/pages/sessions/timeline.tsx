@@ -1,10 +1,11 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { whole } from '../../../wording/amounts.js';
+import { counted } from '../../../wording/phrases.js';
 import type { Session, ShownNote } from '../../api/types.js';
 import { useUrlState } from '../../shell/url-state.js';
 import { ChoiceFilter, ClearFilters } from '../../ui/filters.js';
 import { Card } from '../../ui/page.js';
 import { Empty, Notice } from '../../ui/states.js';
-import { counted, whole } from '../../ui/words.js';
 import { type Entry, entriesOf } from './entries.js';
 import { EventRow } from './event-row.js';
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { details } from '../../../wording/phrases.js';
 import { useList } from '../../api/queries.js';
 import type { AuditItem } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
@@ -9,7 +10,6 @@ import { ChoiceFilter, ClearFilters, TextFilter } from '../../ui/filters.js';
 import { Empty, Paged } from '../../ui/states.js';
 import { UserFilter } from '../../ui/suggesting-inputs.js';
 import { Time } from '../../ui/time.js';
-import { details } from '../../ui/words.js';
 
 const FILTERS = ['action', 'author', 'target', 'user'];
 const ACTIONS = {

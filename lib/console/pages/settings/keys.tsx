@@ -1,5 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { DAY } from '../../../memory/ports/clock.js';
+import { details } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useList } from '../../api/queries.js';
 import { pathOf, request } from '../../api/request.js';
@@ -12,7 +14,7 @@ import { Card } from '../../ui/page.js';
 import { Empty, Notice, Paged } from '../../ui/states.js';
 import { UserInput } from '../../ui/suggesting-inputs.js';
 import { momentOf } from '../../ui/time.js';
-import { capitalized, details } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 
 const ROLES = {
   agent: 'Agent: sends logs, and is given memory',
@@ -148,7 +150,7 @@ function KeyRow({ apiKey, onIssued }: Issuing & { readonly apiKey: ApiKey }): Re
 function NewKeyDialog({ onIssued, onClose }: Issuing & Closable): ReactNode {
   const act = async (form: FormData): Promise<undefined> => {
     const [spaces, days] = [listOf(textOf(form, 'spaces')), Number(form.get('days'))];
-    const expiresAt = days > 0 ? new Date(Date.now() + days * 86_400_000).toISOString() : undefined;
+    const expiresAt = days > 0 ? new Date(Date.now() + days * DAY).toISOString() : undefined;
     const rights = { role: form.get('role'), spaces: spaces.length > 0 ? spaces : undefined, user: idOf(form, 'user') };
     onIssued(await request('POST', '/v1/keys', { body: { name: textOf(form, 'name'), ...rights, expiresAt } }));
   };

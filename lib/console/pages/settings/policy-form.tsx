@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from 'react';
+import { counted } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useChange, useRead } from '../../api/queries.js';
 import { pathOf, request } from '../../api/request.js';
@@ -9,7 +10,7 @@ import { submitting, textOf } from '../../ui/fields.js';
 import { Card } from '../../ui/page.js';
 import { Loaded, Problem } from '../../ui/states.js';
 import { toast } from '../../ui/toast.js';
-import { capitalized, counted } from '../../ui/words.js';
+import { capitalized } from '../../ui/words.js';
 import { MODES, type PolicyField, type PolicyPart } from './policy-fields.js';
 
 /** Clear of the noise of binary fractions. */
