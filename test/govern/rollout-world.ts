@@ -3,7 +3,7 @@ import { logbook, outcome, user } from '../support/logs.js';
 import { testSomni } from '../support/test-somni.js';
 
 export const TASK = 'Report the revenue';
-export const VERIFIED = { status: 'verified', sources: 2, trust: 'tool' };
+const VERIFIED = { status: 'verified', sources: 2, trust: 'tool' };
 
 /** A linear congruential generator, from 0 up to 1. */
 export function seeded(seed: number): () => number {

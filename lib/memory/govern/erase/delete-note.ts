@@ -11,8 +11,10 @@ import { retryOnConflict } from '../../storage/retry.js';
 import { deletePartition } from '../../storage/rows.js';
 import { pointersToTrial } from '../rollout/trial-store.js';
 
-/** Deletes a note with its versions, its pointers and its place in the index. Safe to repeat.
- * @param spared Rows of its partition that outlive it. */
+/**
+ * Deletes a note with its versions, its pointers and its place in the index. Safe to repeat.
+ * @param spared Rows of its partition that outlive it.
+ */
 export function deleteNote(
   memory: Memory,
   tenant: string,

@@ -4,12 +4,13 @@ import { sessionPartition } from '../../capture/session-store.js';
 import { unique } from '../../collections.js';
 import { MAX_PASSAGE_CHARACTERS } from '../../inject/text/split.js';
 import type { Memory } from '../../memory.js';
-import { type EvidenceEvent, isType } from '../../sanitize/evidence.js';
-import { evidencePrefix, MissingEvidence } from '../../sanitize/evidence-store.js';
+import { isType } from '../../sanitize/evidence.js';
+import { evidencePrefix } from '../../sanitize/evidence-store.js';
 import { contentClaims } from '../../sanitize/triage.js';
 import { type OutboxEntry, outboxWrite } from '../../storage/outbox.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { deleteKeys, deletePartition, queryAll } from '../../storage/rows.js';
+import { storedEvents } from '../stored-events.js';
 
 /** Deletes a session with its sealing key, its evidence, its passages and every row of its partition. Safe to repeat. */
 export async function deleteSession(memory: Memory, head: SessionHead): Promise<void> {
@@ -24,7 +25,7 @@ export function deleteEvidence(memory: Memory, { key, createdAt }: SessionHead):
     const row = await sessions.get(key);
     if (row?.value.createdAt !== createdAt) return;
     const head = row.value;
-    const events = await eventsOf(memory, head);
+    const events = await storedEvents(memory, head);
     const tools = unique([...head.tools, ...events.filter(isType('tool_call')).map(({ tool }) => tool)]);
     const claims = await contentClaims(table, head, events);
     await deleteKeys(table, [...tools.map((tool) => sessions.callingKey(head, tool)), ...claims]);
@@ -40,14 +41,4 @@ export function deleteEvidence(memory: Memory, { key, createdAt }: SessionHead):
 export function passagesOf(head: SessionHead): OutboxEntry {
   const passages = eventCount(head) + Math.ceil((2 * evidenceBytes(head)) / MAX_PASSAGE_CHARACTERS);
   return { type: 'deleted-session', sessionKey: head.key, passages };
-}
-
-/** None when an earlier attempt has deleted them. */
-export async function eventsOf(memory: Memory, head: SessionHead): Promise<readonly EvidenceEvent[]> {
-  try {
-    return (await memory.evidence.read(head)).events;
-  } catch (error) {
-    if (error instanceof MissingEvidence) return [];
-    throw error;
-  }
 }

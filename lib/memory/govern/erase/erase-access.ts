@@ -5,11 +5,11 @@ import { retryOnConflict } from '../../storage/retry.js';
 import { deletePartition, getRow, queryAll } from '../../storage/rows.js';
 import { auditWrites, spaceTextPartition } from '../audit/audit.js';
 import { holderKey, holderPartition, keyDeletes, keyList, type ListedKey, listedKey } from '../keys/key-store.js';
-import type { Eraser } from './target.js';
+import { type Eraser, isWholeSpace } from './target.js';
 
 /** The entries themselves stay. */
 export const eraseAuditText: Eraser = async ({ table }, target) => {
-  if (!target.audience && !target.session) await deletePartition(table, spaceTextPartition(target));
+  if (isWholeSpace(target)) await deletePartition(table, spaceTextPartition(target));
 };
 
 /** The ids of the keys that are tied to the user with this `holderKey`. */

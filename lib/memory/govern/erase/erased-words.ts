@@ -5,7 +5,7 @@ import { OWN_WORDS } from '../../dream/miners/wording/own-words.js';
 import type { Memory } from '../../memory.js';
 import type { Note } from '../../notes/note.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
-import { eventsOf } from './delete-session.js';
+import { storedEvents } from '../stored-events.js';
 
 const READS_AT_ONCE = 8;
 const WORD = /[\p{L}\p{N}\p{M}_]+/gu;
@@ -17,7 +17,7 @@ export type Redact = (text: string) => string;
 export async function termsOfSessions(memory: Memory, heads: readonly SessionHead[]): Promise<Set<string>> {
   const terms = new Set<string>();
   const read = async (head: SessionHead): Promise<void> => {
-    const texts = (await eventsOf(memory, head)).flatMap((event) => [
+    const texts = (await storedEvents(memory, head)).flatMap((event) => [
       'tool' in event ? event.tool : '',
       ('speaker' in event && event.speaker) || '',
       // As JSON, a line break's `n` sticks to the next word.

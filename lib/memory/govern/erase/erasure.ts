@@ -4,7 +4,7 @@ import { jobSchema, type StoredJob } from '../jobs/job.js';
 import { jobPartition } from '../jobs/job-store.js';
 import type { Erased } from './target.js';
 
-export const ERASURE_KINDS = ['session', 'user', 'space', 'replay'] as const;
+const ERASURE_KINDS = ['session', 'user', 'space', 'replay'] as const;
 
 export const erasureSchema = jobSchema
   .extend({

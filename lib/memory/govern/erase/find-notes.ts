@@ -36,9 +36,10 @@ export async function notesOf(
 }
 
 export const markLinkedNotes: Step = async (sweep) => {
-  const mark = async (key: string): Promise<void> => sweep.mark(await notesCiting(sweep.memory.table, key, MAX_LINKS));
   // One at a time, as two sessions may mark the same note.
-  for (const key of (await sweep.sessions()).keys()) await mark(key);
+  for (const key of (await sweep.sessions()).keys()) {
+    await sweep.mark(await notesCiting(sweep.memory.table, key, MAX_LINKS));
+  }
   return {};
 };
 

@@ -10,6 +10,10 @@ export interface Erased extends SpaceRef {
   readonly session?: string;
 }
 
+export function isWholeSpace({ audience, session }: Erased): boolean {
+  return audience === undefined && session === undefined;
+}
+
 /** Whether something of this user, and maybe of this session, is erased. */
 export function covers(target: Erased, { user, session }: { user?: string; session?: string }): boolean {
   const scope = { tenant: target.tenant, space: target.space, user };

@@ -1,4 +1,4 @@
-import { isDefined } from '../../collections.js';
+import { isDefined, unique } from '../../collections.js';
 import type { Note } from '../../notes/note.js';
 import { noteHeadKey } from '../../notes/note-store.js';
 import { DAY } from '../../ports/clock.js';
@@ -18,7 +18,7 @@ export async function ageNotes(run: Forgetting): Promise<boolean> {
   const { memory, ref, policy, now } = run;
   const due = (await readAgenda(memory.table, ref, NOTES_A_STEP)).filter((row) => timeOf(row) <= now);
   if (due.length === 0) return false;
-  const ids = [...new Set(due.map(({ value }) => value))];
+  const ids = unique(due.map(({ value }) => value));
   const rows = (await memory.table.get<Note>(ids.map((id) => noteHeadKey(ref.tenant, id)))).filter(isDefined);
   const notes = rows.map(({ value }) => value);
   for (const [n, aged] of (await withAges(memory, ref.tenant, notes, policy)).entries()) {

@@ -3,10 +3,11 @@ import { isLive, LIVE_STATUSES } from '../../notes/note.js';
 import { DAY } from '../../ports/clock.js';
 import { unlessConflict } from '../../storage/retry.js';
 import { plural } from '../../text.js';
+import { isGuarded } from '../review/review.js';
 import { archived } from './archive.js';
 import { isOverCap } from './forget-store.js';
 import type { Forgetting } from './forgetting.js';
-import { isKeptByPerson, lifetimeDays } from './lifetime.js';
+import { lifetimeDays } from './lifetime.js';
 import { type AgedNote, withAges } from './renewal.js';
 
 const PAGE = 500;
@@ -55,7 +56,7 @@ async function survey(run: Forgetting): Promise<{ live: number; candidates: Cand
       { limit: PAGE, cursor },
     );
     const notes = page.items.filter(isLive);
-    const open = notes.filter((note) => !isKeptByPerson(note));
+    const open = notes.filter((note) => !isGuarded(note));
     const ids = open.map(({ id }) => id);
     const [aged, offered] = await Promise.all([
       withAges(memory, ref.tenant, open, policy),

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { unique } from '../../collections.js';
 import { loggable } from '../../errors.js';
 import type { Memory } from '../../memory.js';
 import { notePartition } from '../../notes/note-store.js';
@@ -26,7 +27,7 @@ export async function keepDigested(memory: Memory, tenant: string, ids: readonly
   const today = Math.floor(now / DAY);
   const seen = seenTo.get(memory.table) ?? new LRUCache<string, number>({ max: REMEMBERED_NOTES });
   seenTo.set(memory.table, seen);
-  const keys = [...new Set(ids)]
+  const keys = unique(ids)
     .map((id) => digestedKey(tenant, id))
     .filter((key) => seen.get(key.partition) !== today);
   if (keys.length === 0) return;

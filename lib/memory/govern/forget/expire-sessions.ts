@@ -2,7 +2,8 @@ import pMap from 'p-map';
 import { eventCount, type SessionHead } from '../../capture/session.js';
 import { groupBy } from '../../collections.js';
 import { DAY } from '../../ports/clock.js';
-import { deleteSession, eventsOf } from '../erase/delete-session.js';
+import { deleteSession } from '../erase/delete-session.js';
+import { storedEvents } from '../stored-events.js';
 import { notesLinkedTo, releaseSessions, sessionsHeldBy } from './evidence-links.js';
 import type { Forgetting } from './forgetting.js';
 import { daysAfter } from './lifetime.js';
@@ -43,7 +44,7 @@ export async function expireSessions(run: Forgetting, keys: readonly string[], d
 async function dueTime(run: Forgetting, head: SessionHead, days: number): Promise<number> {
   const isUnread = head.arriving > 0 || (head.pending && !head.skip);
   if (isUnread) return run.now + DAY;
-  const arrivals = (await eventsOf(run.memory, head)).map(({ place }) => Date.parse(place.receivedAt));
+  const arrivals = (await storedEvents(run.memory, head)).map(({ place }) => Date.parse(place.receivedAt));
   const last = arrivals.reduce((latest, at) => Math.max(latest, at), Date.parse(head.createdAt));
   return daysAfter(last, days);
 }

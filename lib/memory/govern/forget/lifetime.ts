@@ -1,9 +1,10 @@
 import { isLive, type Note, type NoteStatus } from '../../notes/note.js';
 import { DAY } from '../../ports/clock.js';
+import { isGuarded } from '../review/review.js';
 import type { ForgetPolicy } from './policy.js';
 
 /** A revoked note is what keeps its evidence from bringing it back, and a quarantined one waits for a person. */
-export const DELETED_STATUSES: readonly NoteStatus[] = ['expired', 'superseded', 'disputed'];
+const DELETED_STATUSES: readonly NoteStatus[] = ['expired', 'superseded', 'disputed'];
 
 /** What becomes of a note if nothing supports or uses it. Epoch milliseconds, and infinite for never. */
 export interface Deadlines {
@@ -28,15 +29,10 @@ export function lifetimeDays(note: Note, policy: ForgetPolicy): number | null {
 export function deadlinesOf(note: Note, since: number, policy: ForgetPolicy): Deadlines {
   const live = isLive(note);
   return {
-    demote: live && !isKeptByPerson(note) && !note.trigger ? daysAfter(since, policy.demoteDays) : Infinity,
+    demote: live && !isGuarded(note) && !note.trigger ? daysAfter(since, policy.demoteDays) : Infinity,
     archive: live ? daysAfter(since, lifetimeDays(note, policy)) : Infinity,
     delete: DELETED_STATUSES.includes(note.status) && !note.pinned ? daysAfter(since, policy.archiveDays) : Infinity,
   };
-}
-
-/** Neither demotion nor the cap touches these. */
-export function isKeptByPerson({ pinned, trust }: Note): boolean {
-  return pinned === true || trust === 'reviewer';
 }
 
 /** An expired note either fell out of use, or was ended by this quote. */
@@ -44,6 +40,7 @@ export function refutationOf({ status, evidence, validTo }: Note): Note['evidenc
   return status === 'expired' ? evidence.find(({ stance, at }) => stance === 'against' && at === validTo) : undefined;
 }
 
+/** It fell out of use with nothing said against it. */
 export function isArchived(note: Note): boolean {
   return note.status === 'expired' && !refutationOf(note);
 }

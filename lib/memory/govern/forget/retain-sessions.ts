@@ -9,7 +9,7 @@ import { daysAfter } from './lifetime.js';
 import type { ForgetPolicy } from './policy.js';
 import { shortTermList, shortTermPointer } from './writes.js';
 
-export const SESSIONS_A_STEP = 100;
+const SESSIONS_A_STEP = 100;
 /** Retention goes back to the sessions that it had to keep no more often than this. */
 export const LAP_DAYS = 30;
 

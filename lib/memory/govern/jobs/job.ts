@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const JOB_TYPES = ['erasure', 'rollback', 'resanitize', 'reindex'] as const;
+const JOB_TYPES = ['erasure', 'rollback', 'resanitize', 'reindex'] as const;
 export type JobType = (typeof JOB_TYPES)[number];
 
 /** Work that is too long for a request. It goes through the dream queue, and resumes as a dream does. */
@@ -24,6 +24,11 @@ export interface StoredJob<State = unknown> {
   readonly job: Job;
   /** Its input, and how far it has come. Erasure does not reach it, so it holds no user's id or words. */
   readonly state: State;
+}
+
+/** While such a job is open, nothing in its space may copy stored words. */
+export function removesWords({ type }: Pick<Job, 'type'>): boolean {
+  return type === 'erasure' || type === 'resanitize';
 }
 
 export function isJobId(id: string): boolean {

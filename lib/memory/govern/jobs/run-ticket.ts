@@ -2,7 +2,7 @@ import { type DreamRun, type RunOptions, runDream } from '../../dream/run-dream.
 import type { Memory } from '../../memory.js';
 import { SECOND } from '../../ports/clock.js';
 import type { DreamTicket } from '../../ports/index.js';
-import { isJobId } from './job.js';
+import { isJobId, removesWords } from './job.js';
 import { openJobs } from './job-store.js';
 import { runJob } from './run-job.js';
 
@@ -17,7 +17,7 @@ export async function runTicket(memory: Memory, ticket: DreamTicket, options: Ru
   let urgent: string[] = [];
   const mustWait = async (): Promise<boolean> => {
     const jobs = await openJobs(memory.table, { tenant: ticket.tenant, space: dream.space });
-    urgent = jobs.filter(({ type }) => type === 'erasure' || type === 'resanitize').map(({ id }) => id);
+    urgent = jobs.filter(removesWords).map(({ id }) => id);
     if (urgent.length > 0) giveWay.abort();
     return urgent.length > 0;
   };

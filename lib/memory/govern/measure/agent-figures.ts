@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { figuresSchema, mean } from './figure.js';
 import { addSums, type SessionDay, type Sums } from './sums.js';
 
-export const agentFiguresSchema = figuresSchema({
+const agentFiguresSchema = figuresSchema({
   taskCompletion: 'The share of sessions with an outcome whose last outcome is a success.',
   turns: "Users' messages a session.",
   toolCalls: 'Tool calls a session.',

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { compareText } from '../../collections.js';
+import { compareText, unique } from '../../collections.js';
 import { isLive, LIVE_STATUSES } from '../../notes/note.js';
 import { statusList } from '../../notes/note-store.js';
 import type { Table } from '../../ports/table.js';
@@ -54,7 +54,7 @@ export async function censusStep(table: Table, ref: SpaceRef, limit: number, beg
 
 /** Every dream ranks every note, so the hash is a cheap one, and only those that can be in the sample are sorted in full. */
 function sampleOf(ids: readonly string[]): string[] {
-  const distinct = [...new Set(ids)];
+  const distinct = unique(ids);
   const ranks = Uint32Array.from(distinct, (id) => crc32(id));
   const last = ranks.toSorted()[SAMPLE_NOTES - 1] ?? Number.POSITIVE_INFINITY;
   return distinct

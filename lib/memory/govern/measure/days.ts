@@ -1,5 +1,5 @@
 import { compareText } from '../../collections.js';
-import { spendPartition } from '../../dream/reason/spend.js';
+import { type DaySpend, spendPartition } from '../../dream/reason/spend.js';
 import type { Memory } from '../../memory.js';
 import type { Range, Row } from '../../ports/table.js';
 import type { SpaceRef } from '../../scope.js';
@@ -14,11 +14,6 @@ import type { SessionDay } from './sums.js';
 export const MAX_DAYS = 400;
 /** Sorts after any day, and after a day's own rows when it is put behind one. */
 const LAST = '~';
-
-interface DaySpend {
-  readonly tokens: number;
-  readonly costUsd: number;
-}
 
 export interface Period {
   readonly from?: string;

@@ -1,7 +1,7 @@
 import type { Memory } from '../../memory.js';
 import { deletePointers } from '../../storage/pointer-list.js';
 import { deleteKeys, getRow } from '../../storage/rows.js';
-import type { Erased, Eraser } from '../erase/target.js';
+import { type Erased, type Eraser, isWholeSpace } from '../erase/target.js';
 import { type Ledger, ledgerKey, measureKey, measureList, type Sighting, sightingKey, sightingList } from './store.js';
 import { markOf } from './tally.js';
 
@@ -11,7 +11,7 @@ export const eraseMeasures: Eraser = async (memory, target) => {
   else await deletePointers(memory.table, [sightingList(target)], target.audience && `${target.audience}#`);
   // A census that is under way holds notes' ids.
   await deleteKeys(memory.table, [measureKey(target, 'census')]);
-  if (target.session || target.audience) return;
+  if (!isWholeSpace(target)) return;
   memory.uses.injections.drop(target);
   await deletePointers(memory.table, [measureList(target)]);
 };

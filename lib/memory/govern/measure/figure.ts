@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const figureSchema = z
+const figureSchema = z
   .object({
     value: z.number().nullable().describe('Null when no data gives it.'),
     n: z.int().describe('How many it was computed from.'),

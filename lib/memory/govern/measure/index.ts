@@ -6,8 +6,6 @@ import { type Census, censusStep, isComplete } from './census.js';
 import { takeSnapshot } from './snapshot.js';
 import { dayOf, measureKey } from './store.js';
 
-export { measureSessions } from './sessions.js';
-
 /** From each of a list's four partitions, so one dream counts about 40,000 notes of each status. */
 const POINTERS_A_DREAM = 10_000;
 

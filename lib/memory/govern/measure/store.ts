@@ -52,7 +52,10 @@ export const snapshotSchema = z.strictObject({
 export const injectionCountSchema = z.strictObject({ injections: z.int(), hits: z.int() });
 
 /** How far the search for sessions that were dreamed but never measured has come. */
-export const backlogSchema = z.strictObject({ done: z.boolean(), cursor: z.string().optional() });
+export interface Backlog {
+  readonly done: boolean;
+  readonly cursor?: string;
+}
 
 export type Ledger = z.infer<typeof ledgerSchema>;
 export type Cell = Pick<Ledger, 'day' | 'exposure'>;
@@ -60,7 +63,6 @@ export type Sighting = z.infer<typeof sightingSchema>;
 export type Fraction = z.infer<typeof fraction>;
 export type Snapshot = z.infer<typeof snapshotSchema>;
 export type InjectionCount = z.infer<typeof injectionCountSchema>;
-export type Backlog = z.infer<typeof backlogSchema>;
 
 export type Series = 'sessions' | 'notes' | 'injections';
 

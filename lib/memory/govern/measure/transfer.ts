@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { SessionHead } from '../../capture/session.js';
+import { unique } from '../../collections.js';
 import type { Table, Write } from '../../ports/table.js';
 import type { SpaceRef } from '../../scope.js';
 import { pointerKey, readPointers } from '../../storage/pointer-list.js';
@@ -61,7 +62,7 @@ export async function exportSessionMeasure(table: Table, head: SessionHead): Pro
 
 /** At most 31. */
 export function sessionMeasureWrites(head: SessionHead, { ledger, sightings }: SessionMeasure): Write[] {
-  const seen = [...new Set(ledger.firsts)].filter((signature) => sightings[signature]);
+  const seen = unique(ledger.firsts).filter((signature) => sightings[signature]);
   return [
     { put: ledgerKey(head.key), value: ledger },
     ...seen.map((signature) => ({ put: sightingKey(head, signature), value: sightings[signature] })),

@@ -9,7 +9,7 @@ import { deleteKeys, deletePartition, queryAll } from '../../storage/rows.js';
 import type { Count } from '../erase/counting.js';
 import { deleteNote } from '../erase/delete-note.js';
 import { dreamAgain } from '../erase/followers.js';
-import { covers, type Erased, type Eraser } from '../erase/target.js';
+import { covers, type Erased, type Eraser, isWholeSpace } from '../erase/target.js';
 import { releaseWrites } from './dream-record.js';
 import { notesOf, type Review, type Step } from './review.js';
 import {
@@ -39,10 +39,6 @@ export const eraseReviews: Eraser = async (memory, target, notes, count) => {
   await deletePartition<Step>(memory.table, removalsPartition(target), ({ value }) => isErased(value));
   await eraseAssertions(memory, target, gone);
 };
-
-function isWholeSpace({ audience, session }: Erased): boolean {
-  return audience === undefined && session === undefined;
-}
 
 function restsOn(step: Step, target: Erased, gone: ReadonlySet<string>): boolean {
   const cites = notesOf(step).some(

@@ -21,10 +21,10 @@ export function isOlderThan(dream: Dream, note: Note): boolean {
   return note.author !== `dream:${dream.id}` || note.createdAt < dream.createdAt;
 }
 
-/** Counts the space's live notes, up to `limit`. */
-export async function countLive(memory: Memory, { ref }: Journal, limit: number, madeBy?: string): Promise<number> {
+/** Counts the space's live notes, up to `limit`. With `madeUntil`, only those that existed by that time. */
+export async function countLive(memory: Memory, { ref }: Journal, limit: number, madeUntil?: string): Promise<number> {
   const lists = LIVE_STATUSES.map((status) => statusList(spaceKey(ref), status));
-  const after = madeBy && `${madeBy}~`;
+  const after = madeUntil && `${madeUntil}~`;
   return (await readPointers(memory.table, lists, { limit, descending: true, after })).length;
 }
 

@@ -71,7 +71,7 @@ export interface Step {
   readonly outcome?: 'applied' | 'declined';
 }
 
-/** Only a person takes such a note out of use. */
+/** Only a person takes such a note out of use, and neither demotion nor the cap touches it. */
 export function isGuarded({ pinned, trust }: Pick<Note, 'pinned' | 'trust'>): boolean {
   return pinned === true || trust === 'reviewer';
 }

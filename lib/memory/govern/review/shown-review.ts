@@ -4,12 +4,12 @@ import type { Draft } from '../../dream/reconcile.js';
 import type { Memory } from '../../memory.js';
 import { noteSchema } from '../../notes/note.js';
 import { noteAsSeenBy } from '../../notes/read-note.js';
-import { MissingEvidence } from '../../sanitize/evidence-store.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
 import { sessionKey } from '../../scope.js';
 import { type PageRequest, pageRows } from '../../storage/pointer-list.js';
 import { startOf } from '../../text.js';
 import type { Principal } from '../access.js';
+import { storedEvents } from '../stored-events.js';
 import { inspect, STALENESS } from './inspect.js';
 import { DECISIONS, REVIEW_KINDS, REVIEW_STATES, type Review, type Step } from './review.js';
 import { reviewPartition, STEP } from './review-store.js';
@@ -115,13 +115,8 @@ async function eventsOf(
   const { space, user } = review;
   const { session, ids } = review.events;
   const row = await memory.sessions.get(sessionKey({ tenant, space, user, session }));
-  const evidence =
-    row &&
-    (await memory.evidence.read(row.value).catch((error: unknown) => {
-      if (error instanceof MissingEvidence) return undefined;
-      throw error;
-    }));
-  return (evidence?.events ?? [])
+  if (!row) return [];
+  return (await storedEvents(memory, row.value))
     .filter(({ id }) => ids.includes(id))
     .map((event) => {
       const words = wordsOf(event);

@@ -1,5 +1,6 @@
 import type { SessionHead } from '../../capture/session.js';
 import { sessionHeadKey } from '../../capture/session-store.js';
+import { unique } from '../../collections.js';
 import { SomniError } from '../../errors.js';
 import type { Citation } from '../../notes/note.js';
 import type { Key } from '../../ports/table.js';
@@ -52,7 +53,7 @@ export class Erasures {
   }
 
   private fencesOf({ user, session }: Omit<Owner, 'at'>): Key[] {
-    const spaces = [...new Set([this.ref.space, this.source])];
+    const spaces = unique([this.ref.space, this.source]);
     return spaces.flatMap((space) => personalKeys({ ...this.ref, space, user, session })).map(fenceKey);
   }
 

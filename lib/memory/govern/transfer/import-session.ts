@@ -17,7 +17,7 @@ import type { Fate } from './report.js';
 import { Staging } from './staging.js';
 
 /** Until its last record, a session is in no queue and no index, and says why. A log that arrives ends that. */
-export const UNFINISHED = 'Its import is not finished. Run the import again.';
+const UNFINISHED = 'Its import is not finished. Run the import again.';
 
 export type SessionPiece = EventRecord | EventPart | SessionRecord;
 

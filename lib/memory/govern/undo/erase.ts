@@ -3,13 +3,13 @@ import { dreamPartition, previewList } from '../../dream/dream-store.js';
 import type { Memory } from '../../memory.js';
 import type { SpaceRef } from '../../scope.js';
 import { deleteKeys, deletePartition, queryAll } from '../../storage/rows.js';
-import type { Eraser } from '../erase/target.js';
+import { type Eraser, isWholeSpace } from '../erase/target.js';
 import { hasMarksKey } from './spent-evidence.js';
 
 const DROPPED = 'Its diff was deleted, as it may have held words that are now erased or masked. Preview again.';
 
 export const erasePreviews: Eraser = async (memory, target) => {
-  if (target.audience !== undefined || target.session !== undefined) return dropPreviewDiffs(memory, target);
+  if (!isWholeSpace(target)) return dropPreviewDiffs(memory, target);
   const pointers = await queryAll<string>(memory.table, previewList(target));
   for (const { value: id } of pointers) await deletePartition(memory.table, dreamPartition({ ...target, id }));
   await deleteKeys(memory.table, [...pointers, hasMarksKey(target)]);

@@ -8,10 +8,9 @@ import { notePartition } from '../../notes/note-store.js';
 import { outdatedWrites } from '../../notes/outdated.js';
 import { isoTime } from '../../ports/clock.js';
 import { keyOf, type Row, type Write } from '../../ports/table.js';
-import { sessionKey } from '../../scope.js';
 import { writeInSteps } from '../../storage/rows.js';
 import { missingFrom } from '../review/rebase.js';
-import { checkQuote, readSessions } from '../why/quotes.js';
+import { checkQuote, readSessions, sessionOf } from '../why/quotes.js';
 import { countsAt, linkWrites, type SourceLink } from './links.js';
 import { spentWrites } from './spent-evidence.js';
 
@@ -67,10 +66,6 @@ export async function restore(
   await commit(writes.slice(0, WRITES_WITH_THE_NOTE), note);
   recordGrowth(memory.metrics, now, note);
   return note;
-}
-
-function sessionOf(tenant: string, { space }: Note, { user, session }: Citation): string {
-  return sessionKey({ tenant, space, user, session });
 }
 
 /** Only a live note keeps its sessions from being deleted, so any other quote is looked up before it returns. */

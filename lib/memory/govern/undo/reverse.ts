@@ -3,6 +3,7 @@ import { latestEvidence } from '../../dream/reconcile.js';
 import { canonicalJson } from '../../json.js';
 import { isLive, MAX_INLINE_EVIDENCE, type Note } from '../../notes/note.js';
 import { standingOf, withTests } from '../../notes/standing.js';
+import { isArchived } from '../forget/lifetime.js';
 import { missingFrom } from '../review/rebase.js';
 
 /** Versions of a note that one dream made in a row. */
@@ -31,7 +32,7 @@ export function laterEdit({ before, made, edited }: Span, now: Note): string | u
   if (edited) return 'edited in review';
   if (before && wordingOf(before) === wordingOf(made) && stateOf(before) === stateOf(made)) return undefined;
   if (wordingOf(now) !== wordingOf(made)) return 'reworded';
-  if (stateOf(now) !== stateOf(made) && !(isLive(made) && isForgotten(now)))
+  if (stateOf(now) !== stateOf(made) && !(isLive(made) && isArchived(now)))
     return isLive(now) ? 'put back in use' : now.status;
   if (now.pinned && !made.pinned) return 'pinned';
   return now.trust === 'reviewer' && (made.trust !== 'reviewer' || now.risk !== made.risk) ? 'confirmed' : undefined;
@@ -109,9 +110,4 @@ function wordingOf({ text, trigger, fix, action }: Note): string {
 
 function stateOf(note: Note): string {
   return isLive(note) ? 'live' : `${note.status} ${note.supersededBy}`;
-}
-
-/** It fell out of use with nothing said against it. */
-function isForgotten({ status, evidence, validTo }: Note): boolean {
-  return status === 'expired' && !evidence.some(({ stance, at }) => stance === 'against' && at === validTo);
 }

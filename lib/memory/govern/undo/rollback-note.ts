@@ -6,6 +6,7 @@ import { readNote, requireRightTo } from '../../notes/read-note.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { authorOf, type Principal } from '../access.js';
 import { reasonSchema } from '../audit/audit.js';
+import { removesWords } from '../jobs/job.js';
 import { openJobs } from '../jobs/job-store.js';
 import { displaceSuccessor } from './displace.js';
 import { countsAt, linksOf } from './links.js';
@@ -72,7 +73,7 @@ async function requireChangeable(memory: Memory, editor: Principal, note: Note, 
   }
   // An old version may hold words that the job is about to take out of it.
   const jobs = await openJobs(memory.table, { tenant: editor.tenant, space: note.space });
-  if (jobs.some(({ type }) => type === 'erasure' || type === 'resanitize')) {
+  if (jobs.some(removesWords)) {
     throw new SomniError('busy', 'The space is being erased from or sanitized again. Try again when that has ended.');
   }
 }

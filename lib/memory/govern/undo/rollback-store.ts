@@ -6,7 +6,7 @@ import { type Page, type PageRequest, pageRows } from '../../storage/pointer-lis
 import { queryAll } from '../../storage/rows.js';
 
 /** A report lists them in this order, which is also that of their names. */
-export const OUTCOMES = ['conflict', 'restored', 'taken_out', 'unchanged'] as const;
+const OUTCOMES = ['conflict', 'restored', 'taken_out', 'unchanged'] as const;
 
 export const outcomeSchema = z.object({
   note: z.string(),

@@ -3,16 +3,15 @@ import { isDefined, unique } from '../../collections.js';
 import type { Dream } from '../../dream/dream.js';
 import { dreamHeadKey } from '../../dream/dream-store.js';
 import type { Memory } from '../../memory.js';
-import { type Citation, type Note, seenFrom } from '../../notes/note.js';
+import { type Note, seenFrom } from '../../notes/note.js';
 import { noteAsSeenBy } from '../../notes/read-note.js';
 import type { EvidenceEvent } from '../../sanitize/evidence.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
-import { sessionKey } from '../../scope.js';
 import { startOf } from '../../text.js';
 import type { Principal } from '../access.js';
 import { versionsOf } from '../undo/versions.js';
 import { type ExplainedNote, type SourceEvent, stateOf } from './explanation.js';
-import { checkQuote, type ReadSession } from './quotes.js';
+import { checkQuote, type ReadSession, sessionOf } from './quotes.js';
 
 const VERSIONS_SHOWN = 5;
 const NOTES_AT_ONCE = 8;
@@ -102,10 +101,6 @@ export function sourceOf(event: EvidenceEvent, quote = ''): SourceEvent {
     speaker: 'speaker' in event ? event.speaker : undefined,
     text: `${start > 0 ? '…' : ''}${part}${start + EVENT_CHARACTERS < words.length ? '…' : ''}`,
   };
-}
-
-function sessionOf(tenant: string, { space }: Note, { user, session }: Citation): string {
-  return sessionKey({ tenant, space, user, session });
 }
 
 function dreamOf({ author }: Note): string | undefined {

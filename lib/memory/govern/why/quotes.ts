@@ -2,10 +2,11 @@ import pMap from 'p-map';
 import { evidenceBytes } from '../../capture/session.js';
 import { unique } from '../../collections.js';
 import type { Memory } from '../../memory.js';
-import type { Citation } from '../../notes/note.js';
+import type { Citation, Note } from '../../notes/note.js';
 import type { EvidenceEvent } from '../../sanitize/evidence.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
-import { eventsOf } from '../erase/delete-session.js';
+import { sessionKey } from '../../scope.js';
+import { storedEvents } from '../stored-events.js';
 
 const READS_AT_ONCE = 16;
 
@@ -20,11 +21,16 @@ export interface ReadSession {
   readonly events?: ReadonlyMap<string, EvidenceEvent>;
 }
 
+/** The key of the session that a note's quote is from. */
+export function sessionOf(tenant: string, { space }: Note, { user, session }: Citation): string {
+  return sessionKey({ tenant, space, user, session });
+}
+
 /** Reads sessions by key, up to `maxBytes` of evidence in all. One that no longer exists is left out. */
 export async function readSessions(
   memory: Memory,
   keys: readonly string[],
-  maxBytes = Number.POSITIVE_INFINITY,
+  maxBytes: number,
 ): Promise<Map<string, ReadSession>> {
   const heads = (await memory.sessions.getMany(unique(keys))).map(({ value }) => value);
   let room = maxBytes;
@@ -33,7 +39,7 @@ export async function readSessions(
     if (fits) room -= evidenceBytes(head);
     return fits;
   });
-  const events = await pMap(fitting, (head) => eventsOf(memory, head), { concurrency: READS_AT_ONCE });
+  const events = await pMap(fitting, (head) => storedEvents(memory, head), { concurrency: READS_AT_ONCE });
   const read = new Map(fitting.map(({ key }, n) => [key, new Map(events[n]?.map((event) => [event.id, event]))]));
   return new Map(
     heads.map(({ key, user, session, createdAt }) => [key, { user, session, createdAt, events: read.get(key) }]),

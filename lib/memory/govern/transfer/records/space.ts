@@ -10,8 +10,8 @@ import { policySchema, type SpaceRow, spaceHeadKey } from '../../space-store.js'
 import { count, type Site } from '../kind.js';
 import { originKey, originOf } from '../origin.js';
 
-export const FORMAT = 'somni-export';
-export const FORMAT_VERSION = 1;
+const FORMAT = 'somni-export';
+const FORMAT_VERSION = 1;
 
 export const headerSchema = z.object({
   type: z.literal('space'),
