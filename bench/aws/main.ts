@@ -13,7 +13,6 @@ import { metered, nameOf, roundTrips, type Traffic } from './meter.js';
 const DREAMS = 5;
 const LOGS_A_DREAM = 20;
 const INJECTIONS = 100;
-const TRACED_INJECTIONS = 20;
 /** Long enough that calls made together overlap, and short of the time after which an answer is degraded. */
 const TRACE_DELAY_MS = 150;
 const PER = 1000;
@@ -36,8 +35,8 @@ function usageOf(parts: readonly Traffic[], count: number): Record<string, numbe
 }
 
 async function measure(rehearsal: Rehearsal, logs: readonly Document[]): Promise<void> {
-  const post = async (path: string, body: Document): Promise<void> => {
-    const headers = { authorization: `Bearer ${rehearsal.adminKey}`, 'content-type': 'application/json' };
+  const post = async (path: string, body: Document, key = rehearsal.adminKey): Promise<Document> => {
+    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
     const response = await fetch(`${rehearsal.url}/v1/${path}`, {
       method: 'POST',
       headers,
@@ -45,10 +44,11 @@ async function measure(rehearsal: Rehearsal, logs: readonly Document[]): Promise
     });
     const answer = (await response.json()) as Document;
     if (!response.ok || answer.degraded) throw new Error(`${path} failed or was degraded: ${JSON.stringify(answer)}`);
+    return answer;
   };
-  const settled = (path: string, bodies: readonly Document[]): Promise<Traffic> =>
+  const settled = (path: string, bodies: readonly Document[], key?: string): Promise<Traffic> =>
     metered(rehearsal, async () => {
-      for (const body of bodies) await post(path, body);
+      for (const body of bodies) await post(path, body, key);
       await rehearsal.settle();
     });
 
@@ -61,7 +61,8 @@ async function measure(rehearsal: Rehearsal, logs: readonly Document[]): Promise
   const tasks = logs.slice(-INJECTIONS).map(({ space, user, session, events }) => {
     return { space, user, session, task: events.find(({ type }: Document) => type === 'user').text };
   });
-  const injecting = await settled('inject', tasks);
+  const { key } = await post('keys', { role: 'agent' });
+  const injecting = await settled('inject', tasks, key);
   console.log(`For ${PER} logs, ${PER} dreams of ${LOGS_A_DREAM} sessions, and ${PER} injections:`);
   const usage = {
     logs: usageOf(sending, sent.length),
@@ -71,8 +72,8 @@ async function measure(rehearsal: Rehearsal, logs: readonly Document[]): Promise
   console.log(usage);
 
   const traces: string[] = [];
-  for (const task of tasks.slice(0, TRACED_INJECTIONS)) {
-    const { exchanges } = await metered(rehearsal, () => post('inject', task), TRACE_DELAY_MS);
+  for (const task of tasks) {
+    const { exchanges } = await metered(rehearsal, () => post('inject', task, key), TRACE_DELAY_MS);
     traces.push(
       roundTrips(exchanges)
         .map((trip, n) => `\n  ${n + 1}. ${[...new Set(trip.map(nameOf))].sort().join(', ')}`)

@@ -3,9 +3,10 @@ import type { Principal } from '../memory/govern/access.js';
 import type { Memory } from '../memory/memory.js';
 import type { LogFields } from '../memory/ports/logger.js';
 import type { OidcSettings } from './oidc/settings.js';
+import type { Presumed } from './presume.js';
 
 export interface ApiEnv {
-  Variables: { caller: Principal };
+  Variables: { caller: Principal; presumedCaller: Presumed<Principal> };
 }
 
 export type Api = OpenAPIHono<ApiEnv>;
@@ -31,6 +32,8 @@ export interface ApiOptions {
   readonly rateLimit: number;
   /** Whether many callers' requests share this process, so that tenants must take turns. */
   readonly isShared?: boolean;
+  /** Whether a read is a round trip, so that an injection should start on the key and the policy that it last read. */
+  readonly isStorageRemote?: boolean;
   /** The most sessions that one request may send logs for, where a platform limits a request's time. */
   readonly maxSessions?: number;
   /** How long a request for a job waits for it to end. Default: not at all. */

@@ -4,17 +4,15 @@ import { except } from 'hono/combine';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { SomniError } from '../memory/errors.js';
-import { actingAs } from '../memory/govern/access.js';
 import { invalidInput } from '../memory/validation.js';
 import { VERSION } from '../version.js';
+import { admit } from './admit.js';
 import type { Api, ApiEnv, ApiOptions } from './api.js';
-import { createIdentify } from './identify.js';
 import { limitBody } from './limit-body.js';
 import { observe } from './observe.js';
 import { otlpFailures } from './otlp/failures.js';
 import { privateAnswers } from './private-answers.js';
 import { problemResponse } from './problem.js';
-import { createRateLimit } from './rate-limit.js';
 import { jsonResponse, shallowJson } from './route.js';
 import { archiveRoutes } from './routes/archive.js';
 import { auditRoutes } from './routes/audit.js';
@@ -41,7 +39,6 @@ import { spaceRoutes } from './routes/spaces.js';
 import { transferRoutes } from './routes/transfer.js';
 import { undoRoutes } from './routes/undo.js';
 import { whyRoutes } from './routes/why.js';
-import { createTurns } from './turns.js';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const KEYED_PATHS = ['/v1/*', '/otlp/*', '/mcp'];
@@ -75,7 +72,7 @@ const ROUTES = [
 
 /** The whole HTTP API. It knows no platform: serve its `fetch`, or call it. */
 export function createApi(options: ApiOptions): Api {
-  const { memory, rateLimit } = options;
+  const { memory } = options;
   const api = new OpenAPIHono<ApiEnv>({
     defaultHook: (result) => {
       if (!result.success) throw invalidInput(result.error);
@@ -86,19 +83,8 @@ export function createApi(options: ApiOptions): Api {
 
   api.use(observe(options));
   api.use('/otlp/*', otlpFailures);
-  const identify = createIdentify(options);
-  const spend = createRateLimit(rateLimit, memory.clock);
-  const takeTurn = options.isShared ? createTurns(memory.clock) : undefined;
-  for (const path of KEYED_PATHS) {
-    api.use(path, privateAnswers, async (context, next) => {
-      const caller = await identify(context.req.header('authorization'));
-      spend(caller.id);
-      await takeTurn?.(caller.tenant);
-      context.set('caller', actingAs(caller, context.req.header('somni-role')));
-      await next();
-    });
-    api.use(path, limitBody);
-  }
+  const admission = admit(options);
+  for (const path of KEYED_PATHS) api.use(path, privateAnswers, admission, limitBody);
   api.use('/v1/*', except('/v1/logs', shallowJson));
   for (const addRoutes of ROUTES) addRoutes(api, options);
   addPublicRoutes(api);

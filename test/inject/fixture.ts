@@ -5,7 +5,7 @@ import { SqliteTable } from '../../lib/adapters/local/sqlite-table.js';
 import { newSessionHead, type SessionHead } from '../../lib/memory/capture/session.js';
 import { embedMissing } from '../../lib/memory/inject/embed-missing.js';
 import { drainOutbox } from '../../lib/memory/inject/indexer.js';
-import { DEFAULT_BUDGET_BYTES, type InjectRequest, inject } from '../../lib/memory/inject/inject.js';
+import { DEFAULT_BUDGET_BYTES, draftInjection, type InjectRequest } from '../../lib/memory/inject/inject.js';
 import type { Injection } from '../../lib/memory/inject/injection.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import type { Note } from '../../lib/memory/notes/note.js';
@@ -101,9 +101,9 @@ export function createFixture(embedder?: Embedder) {
     await embedMissing(memory);
   }
 
-  function injectAsIs(task: string, fields: Partial<InjectRequest> = {}): Promise<Injection> {
+  async function injectAsIs(task: string, fields: Partial<InjectRequest> = {}): Promise<Injection> {
     const request: InjectRequest = { ...HOME, task, budgetBytes: DEFAULT_BUDGET_BYTES, ...fields };
-    return inject(memory, request as Sanitized<InjectRequest>);
+    return (await draftInjection(memory, request as Sanitized<InjectRequest>)).injection;
   }
 
   async function ask(task: string, fields?: Partial<InjectRequest>): Promise<Injection> {

@@ -2,13 +2,14 @@ import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { CAPTURE_LIMITS, jsonSchema } from '../../memory/capture/log.js';
 import { timeSchema } from '../../memory/capture/time.js';
-import { hasRole, type Principal, scopeFor } from '../../memory/govern/access.js';
-import type { Asking } from '../../memory/inject/asking.js';
+import { scopeFor } from '../../memory/govern/access.js';
 import { check, checkSchema } from '../../memory/inject/check.js';
-import { DEFAULT_BUDGET_BYTES, inject, MAX_BUDGET_BYTES } from '../../memory/inject/inject.js';
+import { DEFAULT_BUDGET_BYTES, MAX_BUDGET_BYTES } from '../../memory/inject/inject.js';
 import { ITEM_KINDS, injectionSchema } from '../../memory/inject/injection.js';
+import { recordUse } from '../../memory/inject/uses.js';
 import { idSchema, type Scope, sessionKey, tagsSchema } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
+import { createInjector, explainingTo } from '../injector.js';
 import { jsonBody, jsonResponse, needs, noQuery, problems, scopeFields } from '../route.js';
 import { saveUsesBeforeAnswer } from '../save-uses.js';
 
@@ -64,29 +65,28 @@ const checkRoute = createRoute({
   responses: { 200: jsonResponse('Warnings before a call, or known fixes after it failed.', checkSchema), ...problems },
 });
 
-function explainingTo(caller: Principal, isAsked: boolean | undefined): Asking['explain'] {
-  return isAsked ? { showsHoldout: hasRole(caller, 'reviewer') } : undefined;
-}
-
 export function injectRoutes(api: Api, options: ApiOptions): void {
-  const { memory, annotate, afterUse = saveUsesBeforeAnswer(memory) } = options;
+  const { memory, annotate, afterUse } = options;
+  const saving = afterUse ? { save: afterUse } : saveUsesBeforeAnswer(memory);
+  const draftFor = createInjector(options, saving);
   const nameSession = (scope: Scope, session: string | undefined): void => {
     if (session !== undefined) annotate?.({ session: sessionKey({ ...scope, session }) });
   };
   api.openapi(injectRoute, async (context) => {
-    const { task, recent, tags, explain, ...settings } = context.req.valid('json');
-    const scope = scopeFor(context.var.caller, settings);
-    nameSession(scope, settings.session);
-    const sanitizer = await memory.spaces.sanitizer(scope);
-    const asked = { ...settings, ...scope, explain: explainingTo(context.var.caller, explain) };
-    const injection = await inject(memory, sanitizer.request(asked, { task, recent, tags }));
-    if (settings.dryRun) return context.json(injection, 200);
+    const body = context.req.valid('json');
+    const { session, dryRun, asOf } = body;
+    const { scope, injection, offered } = await draftFor(context.var.presumedCaller, body);
+    nameSession(scope, session);
+    if (dryRun) return context.json(injection, 200);
     memory.metrics?.record('injections', 1);
     memory.metrics?.record('injectionHits', Number(injection.items.length > 0));
     memory.metrics?.record('injectionsDegraded', Number(injection.degraded));
     // A look at the past is no use of memory.
-    if (!settings.asOf) memory.uses.injections.add(scope, memory.clock.now(), injection.items.length > 0);
-    await afterUse();
+    if (!asOf) {
+      memory.uses.injections.add(scope, memory.clock.now(), injection.items.length > 0);
+      if (offered) recordUse(memory, { ...scope, session }, offered);
+    }
+    await saving.save();
     return context.json(injection, 200);
   });
   api.openapi(checkRoute, async (context) => {
@@ -97,7 +97,7 @@ export function injectRoutes(api: Api, options: ApiOptions): void {
     const asked = { ...ids, ...scope, explain: explainingTo(context.var.caller, explain) };
     const checked = await check(memory, sanitizer.request(asked, { tool, input, after, error }));
     // A session's check leaves a record also when all its warnings were withheld.
-    if (!ids.dryRun && (checked.warnings.length > 0 || ids.session !== undefined)) await afterUse();
+    if (!ids.dryRun && (checked.warnings.length > 0 || ids.session !== undefined)) await saving.save();
     return context.json(checked, 200);
   });
 }

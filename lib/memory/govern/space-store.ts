@@ -70,6 +70,10 @@ function newSpace(): SpaceRow {
   return { maskingKey: randomBytes(32).toString('base64'), policy: {} };
 }
 
+export function sanitizerOf({ maskingKey, policy }: SpaceRow): Sanitizer {
+  return new Sanitizer(Buffer.from(maskingKey, 'base64'), { ...DEFAULT_POLICY, ...policy });
+}
+
 /** Each space's policy, and the key behind its placeholders. A space needs no creating. */
 export class SpaceStore {
   constructor(private readonly table: Table) {}
@@ -139,8 +143,12 @@ export class SpaceStore {
     });
   }
 
+  /** Makes the row if there is none. */
+  row(ref: SpaceRef): Promise<SpaceRow> {
+    return getOrCreate(this.table, spaceHeadKey(ref), newSpace, [namingWrite(ref)]);
+  }
+
   async sanitizer(ref: SpaceRef): Promise<Sanitizer> {
-    const { maskingKey, policy } = await getOrCreate(this.table, spaceHeadKey(ref), newSpace, [namingWrite(ref)]);
-    return new Sanitizer(Buffer.from(maskingKey, 'base64'), { ...DEFAULT_POLICY, ...policy });
+    return sanitizerOf(await this.row(ref));
   }
 }

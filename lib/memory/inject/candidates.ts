@@ -9,6 +9,8 @@ import { noteModel, warnOfMismatch } from './vector-model.js';
 
 /** The best hits of each search bring the turns around them. */
 const HITS_WITH_NEIGHBOURS = 20;
+/** Up to this depth the turns around the vector search's hits add no recall, and are not worth their round trip. */
+const SHALLOW = 64;
 const NEIGHBOURS = [-2, -1, 1, 2];
 
 export interface Candidates {
@@ -19,7 +21,7 @@ export interface Candidates {
 }
 
 export interface Gathered extends Candidates {
-  /** Reads the turns around the vector search's hits, which takes a round trip of its own. */
+  /** In a deep search, reads the turns around the vector search's hits, which takes a round trip of its own. */
   readRest(): Promise<FoundDocument<Payload>[]>;
 }
 
@@ -61,11 +63,12 @@ export async function gather(
 
   const nearest = byMeaning.map(({ document }) => document.id);
   const asked = new Set([...ids, ...nearest]);
+  const rest = depth > SHALLOW ? unique(neighboursOf(nearest)).filter((id) => !asked.has(id)) : [];
   return {
     found: uniqueBy([...byWords, ...byMeaning], ({ document }) => document.id),
     frequencies: new Map(terms.map((term, position) => [term, byKeyword.frequencies[position] ?? 0])),
     documents: byKeyword.documents,
-    readRest: async () => (await read(unique(neighboursOf(nearest)).filter((id) => !asked.has(id)))) ?? [],
+    readRest: async () => (await read(rest)) ?? [],
   };
 }
 

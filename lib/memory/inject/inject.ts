@@ -6,19 +6,20 @@ import type { NoteKind } from '../notes/note.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import { type Scope, sessionKey } from '../scope.js';
 import type { Asking } from './asking.js';
+import { type Choice, chooseHits, MIN_SCORE } from './choose-hits.js';
 import type { MemoryDocument } from './documents.js';
 import { explainInjection } from './explain/explain-injection.js';
-import type { Injection } from './injection.js';
-import { asLesson, withLessons } from './lessons.js';
+import type { InjectedItem, Injection } from './injection.js';
+import { withLessons } from './lessons.js';
 import { offersOf } from './offers.js';
 import { pack } from './pack.js';
 import { queryOf } from './query.js';
 import type { Ranked } from './rank.js';
 import { WRAPPER_BYTES } from './render.js';
 import { steeredBy } from './resume.js';
-import { retrieve } from './retrieve.js';
+import { type Retrieved, retrieve } from './retrieve.js';
 import { type ScratchpadLines, scratchpadLines } from './scratchpad-lines.js';
-import { recordUse } from './uses.js';
+import type { Offered } from './uses.js';
 
 export const DEFAULT_BUDGET_BYTES = 4096;
 export const MAX_BUDGET_BYTES = 25_600;
@@ -27,8 +28,6 @@ export const MAX_BUDGET_BYTES = 25_600;
 const BYTES_A_HIT = 64;
 const MIN_DEPTH = 64;
 const MAX_DEPTH = 500;
-/** What scores under this share of the best match is padding. */
-const MIN_SCORE = 0.25;
 /** A long scratchpad leaves this share of the budget to memory, once it has had the bytes that resuming takes. */
 const SHARE_BESIDE_SCRATCHPAD = 0.25;
 const SCRATCHPAD_ASSURED_BYTES = 512;
@@ -51,8 +50,21 @@ export interface InjectRequest extends Scope, Asking {
   scratchpad?: string;
 }
 
-/** The notes and passages that bear on a task, as text that fits the budget. */
-export async function inject(memory: Memory, request: Sanitized<InjectRequest>): Promise<Injection> {
+export interface Draft {
+  readonly injection: Injection;
+  /** What to record once it is given. Absent when it offers and withholds nothing. */
+  readonly offered?: Offered;
+}
+
+/**
+ * The notes and passages that bear on a task, as text that fits the budget. It records nothing.
+ * `foresee` is told early of the hits that will probably be checked against the table, and then of those that are.
+ */
+export async function draftInjection(
+  memory: Memory,
+  request: Sanitized<InjectRequest>,
+  foresee?: (hits: readonly Ranked[]) => void,
+): Promise<Draft> {
   const { tenant, space, user, exclude = [], budgetBytes } = request;
   const reader = { tenant, space, user, withTenant: true };
   const scratchpad =
@@ -61,19 +73,17 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
   const query = queryOf(task, recent, request.asOf ? Date.parse(request.asOf) : memory.clock.now());
   const hits = Math.max(MIN_DEPTH, Math.ceil(budgetBytes / BYTES_A_HIT));
   const depth = Math.min(MAX_DEPTH, hits + exclude.length);
-  const [{ ranked, matches, pitfalls, degraded }, policy] = await Promise.all([
-    retrieve(memory, reader, query, request, depth),
+  const isKnown = knownTo(request);
+  const choose = (found: Retrieved): Choice => chooseHits(found, isKnown, budgetBytes);
+  const [retrieved, policy] = await Promise.all([
+    retrieve(memory, reader, query, request, depth, foresee && ((soFar) => foresee(choose(soFar).toCheck))),
     memory.spaces.policy(reader),
   ]);
 
-  const isKnown = knownTo(request);
-  const fresh = ranked.filter(({ document, score }) => score >= MIN_SCORE && !isKnown(document));
-  const checked = shortlist(fresh, budgetBytes);
-  const relevant = new Set(fresh.map(({ document }) => document));
-  const hasPassage = checked.some(({ document }) => document.kind === 'passage');
-  const others = hasPassage ? pitfalls.filter((document) => !relevant.has(document) && !isKnown(document)) : [];
-  const offers = await offersOf(memory.table, reader, request, [...checked, ...others.map(asLesson)]);
-  const lessonIds = new Set(others.flatMap(({ payload }) => (payload.type === 'note' ? payload.note : [])));
+  const { ranked, matches, degraded } = retrieved;
+  const { toCheck, lessonIds, passedOver } = choose(retrieved);
+  foresee?.(toCheck);
+  const offers = await offersOf(memory.table, reader, request, toCheck);
   const lessons = offers.filter(({ item }) => lessonIds.has(item.id));
   const leading = scratchpad && scratchpadLines(scratchpad, roomForScratchpad(budgetBytes, offers.length > 0));
   const direct = offers.filter((offer) => !lessons.includes(offer));
@@ -83,23 +93,28 @@ export async function inject(memory: Memory, request: Sanitized<InjectRequest>):
   // A note that would not have fitted is in neither side of its trial.
   const fitted = new Set([...items, ...withheld].map((item) => item.id));
   const arms = staged.arms.filter(({ note }) => fitted.has(note));
-  const omitted = packed.omitted + fresh.length - checked.length;
+  const omitted = packed.omitted + passedOver;
   const id = randomUUID();
-  if (items.length + arms.length > 0 && !request.asOf && !request.dryRun) {
-    const notes = items.flatMap(({ source }) => ('note' in source ? { id: source.note, version: source.version } : []));
-    const given = new Set(items.map((item) => item.id));
-    const passages = checked.flatMap(({ document: { id, payload } }) =>
-      payload.type === 'passage' && given.has(id) ? { sessionKey: payload.sessionKey, event: payload.event } : [],
-    );
-    const bytes = Buffer.byteLength(context);
-    recordUse(memory, request, { id, type: 'injection', notes, passages, bytes, ...recordOfArms(arms) });
-  }
-  const injection: Injection = { id, context, bytes: Buffer.byteLength(context), items, omitted, degraded };
+  const bytes = Buffer.byteLength(context);
+  const injection: Injection = { id, context, bytes, items, omitted, degraded };
   if (request.scratchpad !== undefined) injection.scratchpad = fitOf(leading);
-  if (!request.explain) return injection;
-  const found = { query, matches, ranked, lessonIds, isKnown, minScore: MIN_SCORE };
-  const workings = { ...found, ...packed, offers: staged.offers, policy };
-  return { ...injection, explanation: await explainInjection(memory, request, workings, request.explain.showsHoldout) };
+  if (request.explain) {
+    const found = { query, matches, ranked, lessonIds, isKnown, minScore: MIN_SCORE };
+    const workings = { ...found, ...packed, offers: staged.offers, policy };
+    injection.explanation = await explainInjection(memory, request, workings, request.explain.showsHoldout);
+  }
+  if (items.length + arms.length === 0) return { injection };
+  return { injection, offered: { id, type: 'injection', ...sourcesOf(items, toCheck), bytes, ...recordOfArms(arms) } };
+}
+
+function sourcesOf(items: readonly InjectedItem[], hits: readonly Ranked[]): Pick<Offered, 'notes' | 'passages'> {
+  const given = new Set(items.map(({ id }) => id));
+  return {
+    notes: items.flatMap(({ source }) => ('note' in source ? { id: source.note, version: source.version } : [])),
+    passages: hits.flatMap(({ document: { id, payload } }) =>
+      payload.type === 'passage' && given.has(id) ? { sessionKey: payload.sessionKey, event: payload.event } : [],
+    ),
+  };
 }
 
 function roomForScratchpad(budgetBytes: number, hasMemory: boolean): number {
@@ -124,15 +139,4 @@ function knownTo(request: InjectRequest): (document: MemoryDocument) => boolean 
     payload.type === 'note'
       ? excluded.has(payload.note)
       : excluded.has(id) || (payload.sessionKey === present && (excludeSession || sent.has(text)));
-}
-
-/** Any note may be verified, and so go first. Of passages, enough to fill the budget after some have dropped out. */
-function shortlist(ranked: readonly Ranked[], budgetBytes: number): Ranked[] {
-  let characters = 0;
-  return ranked.filter(({ document }) => {
-    if (document.payload.type === 'note') return true;
-    if (document.text.length > budgetBytes || characters > 2 * budgetBytes) return false;
-    characters += document.text.length;
-    return true;
-  });
 }

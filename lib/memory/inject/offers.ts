@@ -39,11 +39,7 @@ export async function offersOf(
 ): Promise<Offer[]> {
   if (ranked.length === 0) return [];
   const nameOf = ({ partition, sort }: Key): string => `${partition} ${sort}`;
-  const keys = ranked.map(({ document: { payload } }) =>
-    payload.type === 'note'
-      ? [noteHeadKey(reach.tenant, payload.note)]
-      : [sessionHeadKey(payload.sessionKey), outdatedKey(payload.sessionKey, payload.event)],
-  );
+  const keys = ranked.map((hit) => ownKeys(reach.tenant, hit));
   const decisions = ranked.flatMap((hit) => decisionKeys(reach.tenant, hit));
   const rows = await table.get(uniqueBy([...keys.flat(), ...decisions], nameOf));
   const values = new Map(rows.filter(isDefined).map((row) => [nameOf(row), row.value]));
@@ -69,6 +65,17 @@ export async function offersOf(
     .filter((_, position) => !refused.has(ranked[position]?.via ?? ''))
     .filter(isDefined)
     .sort((a, b) => b.item.score - a.item.score);
+}
+
+/** The rows that `offersOf` reads. */
+export function keysToCheck(tenant: string, ranked: readonly Ranked[]): Key[] {
+  return ranked.flatMap((hit) => [...ownKeys(tenant, hit), ...decisionKeys(tenant, hit)]);
+}
+
+function ownKeys(tenant: string, { document: { payload } }: Ranked): Key[] {
+  return payload.type === 'note'
+    ? [noteHeadKey(tenant, payload.note)]
+    : [sessionHeadKey(payload.sessionKey), outdatedKey(payload.sessionKey, payload.event)];
 }
 
 async function wasWithdrawn(table: Table, reach: NoteReach, mark: OutdatedMark, asOf?: string): Promise<boolean> {

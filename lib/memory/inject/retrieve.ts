@@ -4,7 +4,7 @@ import type { NoteReach } from '../notes/note-store.js';
 import { Attempts } from './attempts.js';
 import { type DirectMatches, firstMatches } from './direct-matches.js';
 import { isPassage, type MemoryDocument, type Passage, pastKind } from './documents.js';
-import { hop, linksOf } from './hop.js';
+import { hop, type Link, linksOf } from './hop.js';
 import { type ItemFilter, mayHaveHeld, searchFilter } from './item-filter.js';
 import type { Match } from './match.js';
 import type { Query } from './query.js';
@@ -15,9 +15,17 @@ import { changesAbout, fewChanges, notesNaming } from './withdrawals/search.js';
 /** An episode tells of one task, and what it names is no reason to offer it for another. */
 const LINKED_KINDS = NOTE_KINDS.filter((kind) => kind !== 'episode');
 
+export interface Retrieved {
+  /** Best first, with what retractions and the graph add. */
+  readonly ranked: Ranked[];
+  /** All that were looked at; and of those, the pitfalls. */
+  readonly matches: Match[];
+  readonly pitfalls: MemoryDocument[];
+}
+
 /**
- * The documents that bear on a query, best first, with what retractions and the graph add to them; and every pitfall
- * that was looked at. They are as the index has them, which may be out of date. It takes three round trips.
+ * The documents that bear on a query, as the index has them, which may be out of date. It takes two round trips, and a
+ * third where the hits lead further. `foresee` is told what the first two found.
  */
 export async function retrieve(
   memory: Memory,
@@ -25,7 +33,8 @@ export async function retrieve(
   query: Query,
   filter: ItemFilter,
   depth: number,
-): Promise<{ ranked: Ranked[]; matches: Match[]; pitfalls: MemoryDocument[]; degraded: boolean }> {
+  foresee?: (soFar: Retrieved) => void,
+): Promise<Retrieved & { degraded: boolean }> {
   const { index } = memory;
   const { kinds, asOf } = filter;
   const attempts = new Attempts(memory.logger);
@@ -39,6 +48,25 @@ export async function retrieve(
     attempts.run('changes', () => fewChanges(index, within)),
   ]);
 
+  const combine = (
+    direct: DirectMatches,
+    changes: readonly MemoryDocument[],
+    hidden: readonly MemoryDocument[] = [],
+    links: readonly Link[] = [],
+  ): Retrieved => {
+    const pool = documentsOf(direct.matches);
+    const held = changes.filter((change) => mayHaveHeld(change, asOf));
+    const current = withRetractions(direct.ranked, [...pool, ...hidden], held, (passage) => mayOffer(passage, filter));
+    const linked = hop(links, linkable, current).filter(({ document }) => mayHaveHeld(document, asOf));
+    const others = current.filter(({ document }) => !linked.some((hit) => hit.document.id === document.id));
+    return {
+      ranked: [...others, ...withRetractions(linked, [], held, () => false)].sort((a, b) => b.score - a.score),
+      matches: direct.matches,
+      pitfalls: pool.filter(({ kind }) => kind === 'pitfall' || kind === pastKind('pitfall')),
+    };
+  };
+  foresee?.(combine(first, few === 'too many' ? [] : few));
+
   const things = thingsToLookUp(first, few, filter);
   const [direct, changes = [], hidden = [], links = []] = await Promise.all([
     first.complete(),
@@ -47,18 +75,7 @@ export async function retrieve(
     // A reviewer's reach spans users, and a link never does.
     first.isIndexed && !reach.everyUser ? attempts.run('hop', () => linksOf(index, linkable, first.ranked)) : [],
   ]);
-
-  const pool = documentsOf(direct.matches);
-  const held = changes.filter((change) => mayHaveHeld(change, asOf));
-  const current = withRetractions(direct.ranked, [...pool, ...hidden], held, (passage) => mayOffer(passage, filter));
-  const linked = hop(links, linkable, current).filter(({ document }) => mayHaveHeld(document, asOf));
-  const others = current.filter(({ document }) => !linked.some((hit) => hit.document.id === document.id));
-  return {
-    ranked: [...others, ...withRetractions(linked, [], held, () => false)].sort((a, b) => b.score - a.score),
-    matches: direct.matches,
-    pitfalls: pool.filter(({ kind }) => kind === 'pitfall' || kind === pastKind('pitfall')),
-    degraded: attempts.degraded,
-  };
+  return { ...combine(direct, changes, hidden, links), degraded: attempts.degraded };
 }
 
 /**

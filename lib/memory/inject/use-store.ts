@@ -5,7 +5,7 @@ import type { Assignment } from '../govern/rollout/arms.js';
 import { notePartition } from '../notes/note-store.js';
 import { DAY } from '../ports/clock.js';
 import { type Key, TABLE_LIMITS, type Table, type Write } from '../ports/table.js';
-import { audienceKey, hashKey, type Scope, sessionKey, spaceKey } from '../scope.js';
+import { audienceKey, hashKey, type Scope, type SpaceRef, sessionKey, spaceKey } from '../scope.js';
 import { pointerKey } from '../storage/pointer-list.js';
 import { getRow, queryAll } from '../storage/rows.js';
 
@@ -107,6 +107,12 @@ export class UseStore {
       await table.transact(uses.flatMap(useWrites));
       for (const { id } of uses) this.unsaved.delete(id);
     }
+  }
+
+  /** The rows that `saveCounts` would read after an injection that offered these notes. */
+  countKeys(ref: SpaceRef, now: number, notes: readonly string[]): Key[] {
+    const partitions = [...this.uncounted.keys(), ...notes.map((id) => notePartition(ref.tenant, id))];
+    return [...partitions.map(countKey), ...this.injections.keys(ref, now)];
   }
 
   /** What fails, as when another process counts the same note, waits for the next call. */

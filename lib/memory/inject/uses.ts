@@ -4,11 +4,13 @@ import { isoTime } from '../ports/clock.js';
 import type { Scope } from '../scope.js';
 import type { Use } from './use-store.js';
 
+export type Offered = Pick<Use, 'id' | 'type' | 'notes' | 'withheld' | 'arms' | 'passages' | 'bytes'>;
+
 /** Neither waits nor throws: the platform saves the record. */
 export function recordUse(
   memory: Memory,
   { tenant, space, user, session }: Scope & { readonly session?: string },
-  offered: Pick<Use, 'id' | 'type' | 'notes' | 'withheld' | 'arms' | 'passages' | 'bytes'>,
+  offered: Offered,
 ): void {
   memory.uses.add({ ...offered, tenant, space, user, session, at: isoTime(memory.clock.now()) });
 }

@@ -36,6 +36,7 @@ export function httpLambda(
       oidc: readOidc(),
       console: consoleFolder && consoleFiles(consoleFolder, { gzip: false }),
       rateLimit,
+      isStorageRemote: true,
       maxSessions: MAX_SESSIONS,
       annotate,
     });

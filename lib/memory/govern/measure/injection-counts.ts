@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { chunks } from '../../collections.js';
-import { TABLE_LIMITS, type Table } from '../../ports/table.js';
+import { type Key, TABLE_LIMITS, type Table } from '../../ports/table.js';
 import { type SpaceRef, spaceKey } from '../../scope.js';
 import { dayOf, type InjectionCount, measureKey } from './store.js';
 
@@ -25,6 +25,11 @@ export class InjectionCounts {
     return [...this.waiting.values()].filter((count) => spaceKey(count.ref) === spaceKey(ref));
   }
 
+  /** The rows that `save` would read after one more injection. */
+  keys(ref: SpaceRef, now: number): Key[] {
+    return [...this.waiting.values(), { ref, day: dayOf(now) }].map((count) => this.keyOf(count));
+  }
+
   drop(ref: SpaceRef): void {
     for (const count of this.unsaved(ref)) this.waiting.delete(nameOf(count));
   }
@@ -45,7 +50,7 @@ export class InjectionCounts {
   }
 
   private async write(table: Table, counts: readonly Waiting[]): Promise<void> {
-    const keyed = counts.map((count) => ({ count, key: measureKey(count.ref, `injections#${count.day}#${this.row}`) }));
+    const keyed = counts.map((count) => ({ count, key: this.keyOf(count) }));
     const rows = await table.get<InjectionCount>(keyed.map(({ key }) => key));
     await table.transact(
       keyed.map(({ count, key }, n) => ({
@@ -54,6 +59,10 @@ export class InjectionCounts {
         expect: rows[n]?.stamp ?? null,
       })),
     );
+  }
+
+  private keyOf({ ref, day }: Pick<Waiting, 'ref' | 'day'>): Key {
+    return measureKey(ref, `injections#${day}#${this.row}`);
   }
 
   private hold(count: Waiting): void {
