@@ -1,5 +1,5 @@
 // The entry of the process in which a server dreams. See background.ts for the other end.
-import { setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { scheduleDreams } from '../memory/dream/schedule.js';
 import { embedMissing } from '../memory/inject/embed-missing.js';
 import { createMemory } from '../memory/memory.js';
@@ -49,7 +49,8 @@ process.on('disconnect', async () => {
   await dreamer?.stop();
   process.exit(0);
 });
-// Ctrl-C reaches the whole process group. The server then disconnects, which stops this one in good order.
-process.on('SIGINT', () => undefined);
-setPriority(NICENESS);
+// Ctrl-C and systemd signal both processes. The server then disconnects, which stops this one in good order.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
+// Only root may raise a priority, and the server's may be lower already.
+setPriority(Math.max(NICENESS, getPriority()));
 keepHeapSmall();

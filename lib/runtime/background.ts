@@ -5,6 +5,8 @@ import type { Config } from './config.js';
 import type { Dreamer } from './dreamer.js';
 
 const RESTART_MS = 2000;
+/** These say what to run, or how to debug it. With `-e`, the new process would run the program that embeds Somni. */
+const FOR_THIS_PROCESS = /^-(e|p|pe|i)$|^--(eval|print|interactive|input-type|inspect|test|watch)/;
 
 export type ToBackground = Config | 'wake';
 
@@ -24,8 +26,7 @@ export function startBackground(config: Config, logger: Logger): Dreamer {
 
   const spawn = (): void => {
     child = fork(new URL('./background-process.js', import.meta.url), {
-      // A program that embeds Somni may have flags that no second process can take.
-      execArgv: process.execArgv.filter((flag) => !/^--(inspect|input-type|test|watch)/.test(flag)),
+      execArgv: flagsToPassOn(process.execArgv),
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
     child.on('message', ({ level, message, fields }: FromBackground) => logger[level](message, fields));
@@ -49,4 +50,13 @@ export function startBackground(config: Config, logger: Logger): Dreamer {
       await exited;
     },
   };
+}
+
+/** Node's flags, less those that no second process can take, and less their values. */
+export function flagsToPassOn(execArgv: readonly string[]): string[] {
+  let isPassedOn = true;
+  return execArgv.filter((word) => {
+    if (word.startsWith('-')) isPassedOn = !FOR_THIS_PROCESS.test(word);
+    return isPassedOn;
+  });
 }
