@@ -9,7 +9,12 @@ const MOST_LISTED = 100;
 
 const inputSchema = z.strictObject({
   action: z.enum(['read', 'write', 'delete', 'list']).describe('A write replaces the whole scratchpad.'),
-  name: z.string().min(1).default('main').describe('One for each piece of work.'),
+  name: z
+    .string()
+    .min(1)
+    .refine((name) => name.isWellFormed(), 'must not hold half a character')
+    .default('main')
+    .describe('One for each piece of work.'),
   goal: z.string().optional(),
   done: z.array(z.string()).optional().describe('The steps that are finished.'),
   next: z.array(z.string()).optional().describe('The steps that are left.'),
