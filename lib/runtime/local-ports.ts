@@ -11,7 +11,7 @@ import type { DreamTicket, Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from './config.js';
 import { openEmbedder } from './embedder.js';
-import { filesOf } from './folder-files.js';
+import { filesOf, REBUILD_INDEX } from './folder-files.js';
 import { openModel } from './model.js';
 
 export interface LocalPorts {
@@ -24,7 +24,7 @@ export function openLocalPorts(config: Config, logger: Logger, clock: Clock = { 
   const files = filesOf(config.dataFolder);
   // A folder that another process is just creating has no sealing keys yet either, as they are opened last.
   if (existsSync(files.sealingKeys.path) && !existsSync(files.index.path)) {
-    logger.warn('index.db is missing, so searches will find nothing that was stored. Run `somni reindex`.');
+    logger.warn(`index.db is missing, so searches will find nothing that was stored. ${REBUILD_INDEX}`);
   }
   const main = openDatabase(files.main);
   const search = openDatabase(files.index);

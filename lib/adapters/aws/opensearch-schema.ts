@@ -1,7 +1,7 @@
 import type { IndexEndpoint } from './opensearch-endpoint.js';
 import { IndexMismatch, ignoreMissingIndex, OpenSearchError } from './opensearch-errors.js';
 
-const MEND = 'Run `somni aws reindex` to build it again.';
+const MEND = 'Run `somni aws reindex --recreate` to build it again.';
 const RECREATE_ATTEMPTS = 3;
 
 /** How far an index has been filled with what was stored before it was made. A new index has not begun. */

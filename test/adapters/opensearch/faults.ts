@@ -175,7 +175,7 @@ function schemaTests(url: string): void {
     await old.put([documentOf('a')]);
     await old.putVectors([vectorFor('a')]);
     const [index, probe] = [another(16), axis(0, 16)];
-    const mismatch = /8 dimensions, but the embedder's have 16.*reindex/;
+    const mismatch = /8 dimensions, but the embedder's have 16.*reindex --recreate/;
     await index.put([documentOf('b')]);
     await settle();
     await expect(index.ensureIndex()).rejects.toThrow(mismatch);
