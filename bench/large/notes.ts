@@ -6,7 +6,7 @@ import { contentOf } from './content.js';
 import { Dice } from './dice.js';
 
 export const SPACE = 'large';
-export const SPAN_MS = 89 * DAY;
+const SPAN_MS = 89 * DAY;
 const USERS = 2000;
 const HOUR = DAY / 24;
 

@@ -4,7 +4,7 @@ import { AREAS, serviceName, TOOLS } from './content.js';
 import type { Dice } from './dice.js';
 import { SPACE } from './notes.js';
 
-export const LONG_SESSION = 'long-migration';
+const LONG_SESSION = 'long-migration';
 
 type Event = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
-import { messageOf } from '../memory/errors.js';
+import { messageOf, safeCause } from '../memory/errors.js';
 import { drainOutbox } from '../memory/inject/indexer.js';
 import type { Memory } from '../memory/memory.js';
-import { safeCause, sanitizeBatch } from '../memory/sanitize/sanitize.js';
+import { sanitizeBatch } from '../memory/sanitize/sanitize.js';
 
 const LONGEST_BACKOFF_SECONDS = 3600;
 

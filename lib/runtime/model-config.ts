@@ -4,10 +4,10 @@ import { isOpenAi, OPENAI_URL, type OpenAiServer } from '../adapters/models/open
 import { SECOND } from '../memory/ports/clock.js';
 import { keySetting, serverUrlSetting } from './setting-types.js';
 
-export const DEFAULT_MODEL_TIMEOUT_SECONDS = 300;
+const DEFAULT_MODEL_TIMEOUT_SECONDS = 300;
 export const SMALLEST_WINDOW = 2048;
 /** Far below what hosted models take: it also bounds what one call can cost. */
-export const HOSTED_WINDOW = 32_000;
+const HOSTED_WINDOW = 32_000;
 const OWN_SERVER_WINDOW = 8192;
 /** Ollama's default on a small machine. It cuts a longer prompt in silence, where the others refuse it. */
 const OLLAMA = { port: '11434', window: 4096 };

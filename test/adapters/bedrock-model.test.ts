@@ -3,7 +3,7 @@ import { readConfig } from '../../lib/runtime/config.js';
 import { openModel } from '../../lib/runtime/model.js';
 import { faultOf, REQUEST, VALUE } from '../contracts/model.js';
 import { startBedrock } from '../services/bedrock.js';
-import type { ScriptedAnswer } from '../services/scripted-model.js';
+import type { ScriptedAnswer } from '../services/model-script.js';
 
 const CLAUDE = 'anthropic.claude-sonnet-5-5';
 

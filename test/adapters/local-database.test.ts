@@ -2,7 +2,8 @@ import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { type Database, openDatabase, type SqlValue } from '../../lib/adapters/local/database.js';
+import { type Database, openDatabase } from '../../lib/adapters/local/database.js';
+import type { SqlValue } from '../../lib/adapters/local/sqlite-values.js';
 import { tempDatabase, tempDatabasePath } from '../support/temp-database.js';
 import { tempFolder } from '../support/temp-folder.js';
 

@@ -5,8 +5,10 @@ import { loadNearestSearch, searchByLoop } from '../../lib/adapters/local/neares
 import { SqliteIndex } from '../../lib/adapters/local/sqlite-index.js';
 import type { Embedding } from '../../lib/memory/ports/search-index.js';
 import { documentOf, idsOf, MINE, searchIndexContract } from '../contracts/search-index.js';
+import { optional } from '../services/optional.js';
 import { tempDatabase, tempDatabasePath } from '../support/temp-database.js';
 
+const usearch = await optional('usearch', () => import('usearch').then(() => true));
 const probe: Embedding = { model: 'model', vector: Float32Array.of(1, 0) };
 
 type State = Map<string, { text: string; embedded: boolean }>;
@@ -85,8 +87,9 @@ describe('SqliteIndex', () => {
   });
 });
 
-it('finds the same distances with usearch and without', async () => {
+it.skipIf(!usearch)('finds the same distances with usearch and without', async () => {
   const search = await loadNearestSearch();
+  expect(search).not.toBe(searchByLoop);
   const vector = fc.int8Array({ minLength: 16, maxLength: 16, min: -127 }).filter((values) => values.some(Boolean));
   const same = fc.property(fc.array(vector, { minLength: 3 }), vector, (vectors, query) => {
     const all = Int8Array.from(vectors.flatMap((each) => [...each]));

@@ -71,7 +71,7 @@ describe('processes that share a file', () => {
     for (const message of oneTo(400)) await queue.send(message);
     const children = await Promise.all([start(), start()]);
     expect(await race(children, { task: 'consume', path, count: 400 })).toEqual(oneTo(400));
-    expect(queue.size()).toBe(0);
+    expect(tempDatabase(path).all('SELECT * FROM queue_messages')).toEqual([]);
   });
 
   it('find what a killed process had written', async () => {

@@ -28,6 +28,10 @@ function openStorage(path: string = tempDatabasePath(), clock = new ManualClock(
   };
 }
 
+/** Of every queue, waiting and hidden alike. */
+const messagesIn = (database) =>
+  database.all('SELECT json FROM queue_messages ORDER BY id').map(({ json }) => JSON.parse(json));
+
 describe('SqliteTable', () => {
   tableContract(openStorage);
 
@@ -83,32 +87,32 @@ describe('SqliteQueue', () => {
   });
 
   it('honours a late acknowledgement when nobody has taken the message', async () => {
-    const { queue, passSeconds } = openStorage();
+    const { database, queue, passSeconds } = openStorage();
     await queue.send('work');
     const late = await queue.receive(1);
     passSeconds(2);
     await late?.acknowledge();
-    expect(queue.size()).toBe(0);
+    expect(messagesIn(database)).toEqual([]);
   });
 
   it('never lets a repeated acknowledgement remove a later message', async () => {
-    const { queue } = openStorage();
+    const { database, queue } = openStorage();
     await queue.send('first');
     const first = await queue.receive(60);
     await first?.acknowledge();
     await queue.send('second');
     await queue.receive(60);
     await first?.acknowledge();
-    expect(queue.size()).toBe(1);
+    expect(messagesIn(database)).toEqual(['second']);
   });
 
-  it('counts its own waiting and hidden messages, and sees no other queue', async () => {
+  it('keeps its waiting and hidden messages from another queue', async () => {
     const { queue, database, clock } = openStorage();
     const other = new SqliteQueue(database, 'other', clock);
     await queue.send('hidden');
     await queue.send('waiting');
     await queue.receive(60);
-    expect([queue.size(), other.size(), await other.receive(60)]).toEqual([2, 0, undefined]);
+    expect([messagesIn(database), await other.receive(60)]).toEqual([['hidden', 'waiting'], undefined]);
   });
 });
 
@@ -123,9 +127,9 @@ describe('SqliteRawLog', () => {
   });
 
   it('announces nothing for an empty append', async () => {
-    const { rawLog } = openStorage();
+    const { database, rawLog } = openStorage();
     await rawLog.append([]);
-    expect(rawLog.arrivals.size()).toBe(0);
+    expect(messagesIn(database)).toEqual([]);
   });
 
   it('purges every expired record, and no other', async () => {

@@ -2,7 +2,8 @@ import { BedrockRuntimeClient, InvokeModelCommand } from '@aws-sdk/client-bedroc
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createTitanEmbedder, type TitanEmbedderOptions } from '../../lib/adapters/models/titan-embedder.js';
 import { cosine, embedderContract } from '../contracts/embedder.js';
-import { type BedrockOptions, startBedrock, TITAN_MODEL } from '../services/bedrock.js';
+import { type BedrockOptions, startBedrock } from '../services/bedrock.js';
+import { TITAN_MODEL } from '../services/bedrock-titan.js';
 import { realEmbedder } from '../support/real-embedder.js';
 
 async function open(options: Partial<TitanEmbedderOptions> = {}, serving: BedrockOptions = {}) {

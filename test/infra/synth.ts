@@ -6,7 +6,7 @@ import { AwsSolutionsChecks } from 'cdk-nag';
 import { addStacks } from '../../lib/infra/app/stacks.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const CDK_CONTEXT: Record<string, unknown> = JSON.parse(readFileSync(join(ROOT, 'cdk.json'), 'utf8')).context;
+const CDK_CONTEXT: Record<string, unknown> = JSON.parse(readFileSync(join(ROOT, 'cdk.json'), 'utf8')).context;
 
 export interface Resource {
   readonly Type: string;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { startBedrock, TITAN_MODEL } from '../services/bedrock.js';
+import { startBedrock } from '../services/bedrock.js';
+import { TITAN_MODEL } from '../services/bedrock-titan.js';
 import type { ScriptedAnswer } from '../services/model-script.js';
 import { startMoto } from '../services/moto.js';
 import { optional } from '../services/optional.js';

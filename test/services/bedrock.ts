@@ -14,8 +14,6 @@ import { type HttpAnswer, listen, type Request, send } from './listen.js';
 import type { Answerer, ModelCall } from './model-script.js';
 import type { Service } from './service.js';
 
-export { TITAN_MODEL };
-
 export type BedrockFault = 'throttle' | 'deny' | 'hang';
 
 export interface BedrockCall {

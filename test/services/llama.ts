@@ -11,7 +11,7 @@ const WINDOW_TOKENS = 8192;
 const SLOTS = 2;
 const START_PATIENCE_MS = 300_000;
 
-export const SMOL_LM: HubModel = {
+const SMOL_LM: HubModel = {
   repository: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
   preTokenizer: 'smollm',
   quantization: 'Q4_0',

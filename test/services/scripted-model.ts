@@ -3,8 +3,6 @@ import { startBedrock } from './bedrock.js';
 import type { ModelCall, Script, ScriptedAnswer } from './model-script.js';
 import { startOpenAi } from './openai.js';
 
-export type { ModelCall, Script, ScriptedAnswer } from './model-script.js';
-
 export type Protocol = 'openai' | 'bedrock';
 
 export interface ScriptedModel {

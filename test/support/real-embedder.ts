@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { TestContext } from 'vitest';
-import { createOnnxEmbedder, DEFAULT_EMBEDDING_MODEL } from '../../lib/adapters/models/onnx-embedder.js';
+import { DEFAULT_EMBEDDING_MODEL } from '../../lib/adapters/models/model-source.js';
+import { createOnnxEmbedder } from '../../lib/adapters/models/onnx-embedder.js';
 import type { Embedder } from '../../lib/memory/ports/embedder.js';
 
 export const MODEL_CACHE = fileURLToPath(new URL('../../node_modules/.cache/somni-models', import.meta.url));

@@ -11,10 +11,6 @@ export class OpenSearchError extends Error {
   ) {
     super(message);
   }
-
-  get retryable(): boolean {
-    return this.status === undefined || isPassing(this.status);
-  }
 }
 
 /** The index is not the one that this configuration would create. */
@@ -39,11 +35,7 @@ export function refusal(what: string, status: number, fault?: Fault, detail?: st
   return new OpenSearchError(`OpenSearch refused ${what}: ${reason}`, status, type);
 }
 
-export function isMissingIndex(error: unknown): boolean {
-  return error instanceof OpenSearchError && error.type === 'index_not_found_exception';
-}
-
 /** For `catch`: an index that does not exist holds nothing. */
 export function ignoreMissingIndex(error: unknown): undefined {
-  if (!isMissingIndex(error)) throw error;
+  if (!(error instanceof OpenSearchError && error.type === 'index_not_found_exception')) throw error;
 }

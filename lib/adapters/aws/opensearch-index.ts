@@ -35,9 +35,6 @@ import { type Filling, IndexSchema } from './opensearch-schema.js';
 import { type Hit, Searcher } from './opensearch-searcher.js';
 import { searchTerms } from './opensearch-terms.js';
 
-export { createOpenSearchClient } from './opensearch-client.js';
-export { IndexMismatch, OpenSearchError };
-
 export interface OpenSearchIndexOptions {
   readonly client: Client;
   readonly indexName: string;

@@ -6,8 +6,6 @@ import { StorageFault } from '../../memory/errors.js';
 import { type DatabaseFile, explained, isBusy } from './sqlite-faults.js';
 import { fromLibsql, type SqlValue, toLibsql } from './sqlite-values.js';
 
-export type { SqlValue };
-
 const FORMAT_VERSION = 2;
 const IN_MEMORY = ':memory:';
 const BUSY_TIMEOUT_MS = 30_000;

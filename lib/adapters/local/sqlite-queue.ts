@@ -19,7 +19,6 @@ const TAKE = `
   WHERE id = (${OLDEST_WAITING}) RETURNING id, attempt, json`;
 const ACKNOWLEDGE = 'DELETE FROM queue_messages WHERE id = ? AND attempt = ?';
 const POSTPONE = 'UPDATE queue_messages SET hidden_until = ? WHERE id = ? AND attempt = ?';
-const COUNT = 'SELECT count(*) AS size FROM queue_messages WHERE queue = ?';
 
 interface Taken {
   readonly id: number;
@@ -53,11 +52,6 @@ export class SqliteQueue<Message> implements Queue<Message> {
       this.database.get<Taken>(TAKE, this.fromNow(hideSeconds), this.name, this.clock.now()),
     );
     return taken && this.deliver(taken);
-  }
-
-  /** Counts waiting and hidden messages alike. */
-  size(): number {
-    return this.database.get<{ size: number }>(COUNT, this.name)?.size ?? 0;
   }
 
   private deliver({ id, attempt, json }: Taken): Delivery<Message> {

@@ -12,8 +12,9 @@ import {
   WriteConflict,
 } from '../../memory/ports/table.js';
 import { type CheckedWrite, checkKey, checkQuery, checkWrites } from '../../memory/ports/table-limits.js';
-import type { Database, SqlValue } from './database.js';
+import type { Database } from './database.js';
 import { purgeExpiredRows } from './sqlite-purge.js';
+import type { SqlValue } from './sqlite-values.js';
 
 // With a rowid and the value last, no search for a key or a stamp has to page through a large value.
 const SCHEMA = `

@@ -7,8 +7,6 @@ import { ensureDownloaded } from './model-download.js';
 import { DEFAULT_EMBEDDING_MODEL, type ModelSource, sourceOf } from './model-source.js';
 import { type EmbedText, openModel } from './onnx-model.js';
 
-export { DEFAULT_EMBEDDING_MODEL };
-
 const DEFAULT_HUB_URL = 'https://huggingface.co';
 
 export interface OnnxEmbedderOptions {

@@ -6,7 +6,7 @@ import { type FunctionName, METRIC_DIMENSION, METRIC_NAMESPACE, METRICS } from '
 import type { SomniData } from '../data/somni-data.js';
 import type { Settings } from '../settings.js';
 
-export const FIVE_MINUTES = Duration.minutes(5);
+const FIVE_MINUTES = Duration.minutes(5);
 export const HOUR = Duration.hours(1);
 export const DAY = Duration.days(1);
 

@@ -2,9 +2,12 @@ import { inspect } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { OpenSearchIndex } from '../../../lib/adapters/aws/opensearch-index.js';
 import type { SearchIndex } from '../../../lib/memory/ports/search-index.js';
+import { guarded } from '../../../lib/runtime/aws/guard.js';
 import { documentOf, idsOf, MINE } from '../../contracts/search-index.js';
 import { axis, type Meddler, openIndex } from './fixture.js';
 
+/** The guard decides whether a fault is worth a retry. */
+const asTheCoreHasIt = (index: SearchIndex): SearchIndex => guarded('OpenSearch', index);
 const withTerm = async (index: SearchIndex, term = 'word'): Promise<string[]> =>
   (await index.byTerms(MINE, [term], 100)).ids.toSorted();
 const lacking = async (index: SearchIndex, limit = 100): Promise<string[]> =>
@@ -52,7 +55,7 @@ function bulkTests(url: string): void {
     const { index, meddle, settle } = await openIndex(url);
     const documents = [documentOf('a'), documentOf('b')];
     meddle(rejectingItem(0, Number.POSITIVE_INFINITY));
-    await expect(index.put(documents)).rejects.toMatchObject({
+    await expect(asTheCoreHasIt(index).put(documents)).rejects.toMatchObject({
       message: expect.stringMatching(/1 of 2 writes.* a: 429 rejected_execution_exception/),
       retryable: true,
     });
@@ -65,8 +68,8 @@ function bulkTests(url: string): void {
   it('throws for an item that OpenSearch will never take, and stores the rest', async () => {
     const { index } = await openIndex(url);
     await index.put([documentOf('zero'), documentOf('good')]);
-    const written = index.putVectors([vectorFor('zero', axis(-1)), vectorFor('good')]);
-    await expect(written).rejects.toMatchObject({ status: 400, retryable: false });
+    const written = asTheCoreHasIt(index).putVectors([vectorFor('zero', axis(-1)), vectorFor('good')]);
+    await expect(written).rejects.toMatchObject({ message: expect.stringContaining(' zero: 400'), retryable: false });
     expect(await lacking(index)).toEqual(['zero']);
   });
 
@@ -250,8 +253,8 @@ function outageTests(url: string): void {
     const { index, stopListening } = await openIndex(url);
     stopListening();
     const refused = { message: expect.stringContaining('ECONNREFUSED'), retryable: true };
-    await expect(index.put([documentOf('a')])).rejects.toMatchObject(refused);
-    await expect(index.byTerms(MINE, ['word'], 5)).rejects.toMatchObject(refused);
+    await expect(asTheCoreHasIt(index).put([documentOf('a')])).rejects.toMatchObject(refused);
+    await expect(asTheCoreHasIt(index).byTerms(MINE, ['word'], 5)).rejects.toMatchObject(refused);
   });
 
   it('says which right is missing', async () => {

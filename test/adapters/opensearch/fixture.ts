@@ -4,10 +4,11 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
-import { createOpenSearchClient, OpenSearchIndex } from '../../../lib/adapters/aws/opensearch-index.js';
+import { createOpenSearchClient } from '../../../lib/adapters/aws/opensearch-client.js';
+import { OpenSearchIndex } from '../../../lib/adapters/aws/opensearch-index.js';
 import type { Embedding } from '../../../lib/memory/ports/search-index.js';
 
-export const DIMENSIONS = 8;
+const DIMENSIONS = 8;
 
 export interface Sent {
   readonly method: string;
