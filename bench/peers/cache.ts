@@ -26,7 +26,7 @@ export class Cache {
   /** The folder of Somni's default embedding model. */
   async embeddingModel(): Promise<string> {
     const { folder, hub } = sourceOf(DEFAULT_EMBEDDING_MODEL, this.models);
-    const hubUrl = process.env.HF_ENDPOINT ?? 'https://huggingface.co';
+    const hubUrl = process.env.HF_ENDPOINT;
     if (hub) await ensureDownloaded({ model: hub, folder, hubUrl, logger: createStderrLogger() });
     return folder;
   }

@@ -1,5 +1,6 @@
 import { DEFAULT_SIMILARITY_FLOOR } from '../adapters/models/embedding.js';
 import { createOnnxEmbedder } from '../adapters/models/onnx-embedder.js';
+import { once } from '../memory/once.js';
 import type { Embedder } from '../memory/ports/embedder.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { EmbedderConfig } from './embedder-config.js';
@@ -10,11 +11,7 @@ type ServedConfig = Exclude<EmbedderConfig, { provider: 'onnx' }>;
 export function openEmbedder(config: EmbedderConfig, logger: Logger): Embedder {
   if (config.provider === 'onnx') return createOnnxEmbedder({ ...config, logger });
   const { model, dimensions, similarityFloor = DEFAULT_SIMILARITY_FLOOR } = config;
-  let loading: Promise<Embedder['embed']> | undefined;
-  const loaded = (): Promise<Embedder['embed']> => {
-    loading ??= load(config);
-    return loading;
-  };
+  const loaded = once(() => load(config));
   return {
     model: dimensions ? `${model}@${dimensions}` : model,
     similarityFloor,

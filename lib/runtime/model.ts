@@ -1,3 +1,4 @@
+import { once } from '../memory/once.js';
 import type { Model } from '../memory/ports/model.js';
 import type { ModelConfig } from './model-config.js';
 
@@ -6,15 +7,12 @@ export function openModel(config: ModelConfig): Model;
 export function openModel(config: ModelConfig | undefined): Model | undefined;
 export function openModel(config: ModelConfig | undefined): Model | undefined {
   if (!config) return undefined;
-  let loading: Promise<Model> | undefined;
+  const loaded = once(() => load(config));
   return {
     name: `${config.provider}:${config.id}`,
     windowTokens: config.windowTokens,
     price: config.price,
-    async ask(request, signal) {
-      loading ??= load(config);
-      return (await loading).ask(request, signal);
-    },
+    ask: async (request, signal) => (await loaded()).ask(request, signal),
   };
 }
 

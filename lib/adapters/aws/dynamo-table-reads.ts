@@ -1,5 +1,6 @@
 import { BatchGetItemCommand, type DynamoDBClient, GetItemCommand, QueryCommand } from '@aws-sdk/client-dynamodb';
 import pMap from 'p-map';
+import { chunks, uniqueBy } from '../../memory/collections.js';
 import type { Key, Range } from '../../memory/ports/table.js';
 import { Backoff, ServiceBusy } from './backoff.js';
 import { type Item, itemKey } from './dynamo-table-items.js';
@@ -17,9 +18,7 @@ export async function getItems(
   const nameOf = ({ pk, sk }: Item): string => `${pk?.S}\n${sk?.S}`;
   const asked = keys.map(itemKey);
   // DynamoDB refuses a batch in which a key repeats.
-  const distinct = [...new Map(asked.map((key) => [nameOf(key), key])).values()];
-  const batches: Item[][] = [];
-  while (distinct.length > 0) batches.push(distinct.splice(0, KEYS_A_BATCH));
+  const batches = chunks(uniqueBy(asked, nameOf), KEYS_A_BATCH);
   const items = await pMap(batches, (batch) => getBatch(client, tableName, batch), { concurrency: BATCHES_AT_ONCE });
   const found = new Map(items.flat().map((item) => [nameOf(item), item]));
   return asked.map((key) => found.get(nameOf(key)));

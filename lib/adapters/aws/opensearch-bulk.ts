@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { Backoff } from './backoff.js';
 import type { Update } from './opensearch-documents.js';
 import type { IndexEndpoint } from './opensearch-endpoint.js';
 import { type Fault, isPassing, OpenSearchError, refusal } from './opensearch-errors.js';
 
 /** The smallest domains take 10 MiB a request. */
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
-const ATTEMPTS = 5;
-const FIRST_PAUSE_MS = 100;
 
 interface Action {
   readonly id: string;
@@ -29,7 +27,7 @@ export async function writeAll(endpoint: IndexEndpoint, updates: readonly Update
 
 async function writeBatch(endpoint: IndexEndpoint, batch: readonly Action[]): Promise<void> {
   let pending = batch;
-  for (let attempt = 1; ; attempt++) {
+  for (const backoff = new Backoff(); ; ) {
     const outcomes = await send(endpoint, pending);
     const failures = pending.flatMap(({ id }, position) => {
       const outcome = outcomes[position] ?? { status: 502 };
@@ -37,14 +35,13 @@ async function writeBatch(endpoint: IndexEndpoint, batch: readonly Action[]): Pr
     });
     const worst = failures.find(({ status }) => !isPassing(status)) ?? failures[0];
     if (!worst) return;
-    if (!isPassing(worst.status) || attempt === ATTEMPTS) {
+    if (!isPassing(worst.status) || !(await backoff.pause())) {
       const what = `${failures.length} of ${batch.length} writes to ${endpoint.name}, among them ${worst.id}`;
       throw refusal(what, worst.status, worst.error);
     }
     // All the updates of a failed id go again, so that they keep their order.
     const failed = new Set(failures.map(({ id }) => id));
     pending = pending.filter(({ id }) => failed.has(id));
-    await sleep(FIRST_PAUSE_MS * 2 ** (attempt - 1) * (0.5 + Math.random()));
   }
 }
 

@@ -1,17 +1,16 @@
+import { once } from '../../memory/once.js';
 import { cosine, type NearestSearch } from './vector-set.js';
 
-let loading: Promise<NearestSearch> | undefined;
-
 /** `usearch` is optional. Without it the answers are the same, and come from a plain loop. */
-export function loadNearestSearch(): Promise<NearestSearch> {
-  loading ??= import('usearch').then(
-    ({ exactSearch, MetricKind }): NearestSearch =>
-      (vectors, probe, count) =>
-        exactSearch(vectors, probe, probe.length, count, MetricKind.Cos, 1),
-    () => searchByLoop,
-  );
-  return loading;
-}
+export const loadNearestSearch = once(
+  (): Promise<NearestSearch> =>
+    import('usearch').then(
+      ({ exactSearch, MetricKind }): NearestSearch =>
+        (vectors, probe, count) =>
+          exactSearch(vectors, probe, probe.length, count, MetricKind.Cos, 1),
+      () => searchByLoop,
+    ),
+);
 
 export const searchByLoop: NearestSearch = (vectors, probe, count) => {
   const all = Array.from({ length: vectors.length / probe.length }, (_, key) => ({

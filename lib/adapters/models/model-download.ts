@@ -6,13 +6,15 @@ import { withPatience } from '../../memory/inject/patience.js';
 import type { Logger } from '../../memory/ports/logger.js';
 import { type HubModel, TOKENIZER_FILES, WEIGHTS_FILES, weightsIn } from './model-source.js';
 
+const DEFAULT_HUB_URL = 'https://huggingface.co';
 /** A slow line may take as long as it needs. A silent one is given up on. */
 const SILENCE_MS = 5000;
 
 export interface Download {
   readonly model: HubModel;
   readonly folder: string;
-  readonly hubUrl: string;
+  /** Default: Hugging Face itself. */
+  readonly hubUrl?: string;
   readonly logger: Logger;
 }
 
@@ -44,7 +46,8 @@ async function fetchAnyWeights(download: Download): Promise<void> {
 }
 
 async function fetchFile({ model, folder, hubUrl }: Download, file: string): Promise<void> {
-  const bytes = await fetchBytes(`${hubUrl.replace(/\/+$/, '')}/${model.name}/resolve/${model.revision}/${file}`, file);
+  const hub = (hubUrl || DEFAULT_HUB_URL).replace(/\/+$/, '');
+  const bytes = await fetchBytes(`${hub}/${model.name}/resolve/${model.revision}/${file}`, file);
   const checksum = model.checksums?.[file];
   if (checksum && sha256(bytes) !== checksum) throw new Error(`${file} does not match its checksum`);
   // A proxy's sign-in page must not be kept as if it were the model.

@@ -1,13 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../memory/errors.js';
+import { once } from '../../memory/once.js';
 import type { Embedder } from '../../memory/ports/embedder.js';
 import type { Logger } from '../../memory/ports/logger.js';
 import { DEFAULT_SIMILARITY_FLOOR } from './embedding.js';
 import { ensureDownloaded } from './model-download.js';
 import { DEFAULT_EMBEDDING_MODEL, type ModelSource, sourceOf } from './model-source.js';
 import { type EmbedText, openModel } from './onnx-model.js';
-
-const DEFAULT_HUB_URL = 'https://huggingface.co';
 
 export interface OnnxEmbedderOptions {
   /** `owner/name` on Hugging Face, or a folder. */
@@ -24,11 +23,7 @@ export interface OnnxEmbedderOptions {
 /** A sentence model that runs in this process. Nothing is fetched or loaded before the first use. */
 export function createOnnxEmbedder(options: OnnxEmbedderOptions): Embedder {
   const source = sourceOf(options.model, options.cacheFolder);
-  let loading: Promise<EmbedText | undefined> | undefined;
-  const loaded = (): Promise<EmbedText | undefined> => {
-    loading ??= load(source, options).catch((error: unknown) => warnUnavailable(options, error));
-    return loading;
-  };
+  const loaded = once(() => load(source, options).catch((error: unknown) => warnUnavailable(options, error)));
   return {
     model: source.id,
     similarityFloor: options.similarityFloor ?? DEFAULT_SIMILARITY_FLOOR,
@@ -51,7 +46,7 @@ async function load({ folder, hub }: ModelSource, { hubUrl, logger }: OnnxEmbedd
   const runtime = await import('onnxruntime-node').catch((cause: unknown) => {
     throw new Error('the optional package onnxruntime-node is missing, or does not run here', { cause });
   });
-  if (hub) await ensureDownloaded({ model: hub, folder, hubUrl: hubUrl || DEFAULT_HUB_URL, logger });
+  if (hub) await ensureDownloaded({ model: hub, folder, hubUrl, logger });
   const embedText = await openModel(runtime, folder);
   // A model that opens but cannot embed is found out now, once.
   await embedText('ready');

@@ -1,5 +1,6 @@
 import type { App } from 'aws-cdk-lib';
 import { z } from 'zod';
+import { isRecord } from '../../memory/json.js';
 import { DEFAULT_STAGE } from '../../runtime/aws/contract.js';
 import { faultsIn, hostSchema, InvalidProps, optionsSchema, stageSchema, textLike } from '../check-props.js';
 
@@ -46,7 +47,7 @@ export function readContext({ node }: App): ContextOptions {
   const faults: string[] = [];
   const objectAt = (key: string): object => {
     const value = fromJson(node.tryGetContext(key) ?? {});
-    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+    if (isRecord(value)) return value;
     faults.push(`the context key ${key} must hold a JSON object`);
     return {};
   };
