@@ -1,29 +1,27 @@
 // Times each page of the console in Chromium, on public logs and on 100,000 notes, in one run.
 // Usage: npm run bench:console -- DATA_DIR [LARGE_FOLDER]. A LARGE_FOLDER that does not exist yet is filled and kept.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { SomniApi } from '../lib/client/api.js';
-import { newSecret } from '../lib/memory/govern/keys/keys.js';
+import { maxBy } from '../lib/memory/collections.js';
 import { startChromium } from '../test/services/chromium.js';
+import { percentile } from './harness/figures.js';
+import { BUILT_COMMAND, NO_SETTINGS, Server } from './harness/server.js';
 import { fillLargeMemory } from './large-memory.js';
+import { readLogs } from './scale/data.js';
 
-const COMMAND = fileURLToPath(new URL('../dist/bin/somni.js', import.meta.url));
 const ROUNDS = 5;
-const key = newSecret();
 // The large memory has no vectors, so both go without.
-const env = { PATH: process.env.PATH, SOMNI_API_KEY: key, SOMNI_EMBEDDER: 'none', SOMNI_QUIET_SECONDS: '86400' };
+const env = { ...NO_SETTINGS, SOMNI_QUIET_SECONDS: '86400' };
 
 /** Each page at its fullest: the dream with the most changes, the longest session, the most common entity. */
 async function viewsOf(api: SomniApi, space: string): Promise<Record<string, string>> {
   const all = async <Item>(path: string): Promise<Item[]> =>
     (await api.request<{ items: Item[] }>('GET', path, { query: { space, limit: 1000 } })).items;
-  const most = <Item>(items: Item[], of: (item: Item) => number): Item =>
-    items.toSorted((a, b) => of(b) - of(a))[0] as Item;
+  const most = <Item>(items: Item[], of: (item: Item) => number): Item => maxBy(items, of) as Item;
   const dream = most(
     await all<{ id: string; counts: { add?: number } }>('/v1/dreams'),
     ({ counts }) => counts.add ?? 0,
@@ -56,7 +54,11 @@ async function viewsOf(api: SomniApi, space: string): Promise<Record<string, str
 }
 
 /** From a reload, with the console's files cached, until nothing on the page is loading. */
-async function timeViews(browser: Browser, url: string, views: Record<string, string>): Promise<Map<string, number>> {
+async function timeViews(
+  browser: Browser,
+  { url, key }: Server,
+  views: Record<string, string>,
+): Promise<Map<string, number>> {
   const page = await browser.newPage();
   await page.goto(`${url}/#/sign-in?key=${key}`);
   await page.waitForSelector('h1');
@@ -73,25 +75,19 @@ async function timeViews(browser: Browser, url: string, views: Record<string, st
       const [problem] = await page.getByRole('alert').allTextContents();
       if (problem) throw new Error(`${name} shows an error: ${problem}`);
     }
-    medians.set(name, times.sort((a, b) => a - b)[ROUNDS >> 1] as number);
+    medians.set(name, percentile(times, 50));
   }
   await page.close();
   return medians;
 }
 
 async function measure(browser: Browser, folder: string, space: string): Promise<Map<string, number>> {
-  const server = spawn(process.execPath, [COMMAND, 'serve', '--data', folder, '--port', '0'], {
-    env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const exited = once(server, 'exit');
+  const server = await Server.start(BUILT_COMMAND, folder, { env });
   try {
-    const url = /http:\S+/.exec(String(await Promise.race([once(server.stdout, 'data'), exited])))?.[0];
-    if (!url) throw new Error('The server did not start.');
-    return await timeViews(browser, url, await viewsOf(new SomniApi({ url, key }), space));
+    return await timeViews(browser, server, await viewsOf(new SomniApi({ url: server.url, key: server.key }), space));
   } finally {
-    server.kill();
-    await exited;
+    await server.stop();
+    process.stderr.write(server.log);
   }
 }
 
@@ -101,15 +97,11 @@ const scratch = mkdtempSync(join(tmpdir(), 'somni-bench-'));
 const [small, large] = [join(scratch, 'small'), kept ?? join(scratch, 'large')];
 const { browser } = await startChromium();
 try {
-  const rows = ['tau', 'locomo'].flatMap((name) =>
-    readFileSync(join(data, `${name}.jsonl`), 'utf8')
-      .trim()
-      .split('\n'),
-  );
+  const recorded = ['tau', 'locomo'].flatMap((suite) => readLogs(data, suite));
   const logs = join(scratch, 'logs.jsonl');
-  writeFileSync(logs, rows.map((row) => JSON.stringify(JSON.parse(row).log)).join('\n'));
+  writeFileSync(logs, recorded.map((log) => JSON.stringify(log)).join('\n'));
   for (const words of [['ingest', logs], ['dream']]) {
-    execFileSync(process.execPath, [COMMAND, ...words, '--data', small], { env });
+    execFileSync(process.execPath, [BUILT_COMMAND, ...words, '--data', small], { env });
   }
   if (!existsSync(large)) await fillLargeMemory(large);
   const few = await measure(browser, small, 'airline');

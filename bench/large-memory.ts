@@ -1,5 +1,6 @@
 // Fills the space `large` of a data folder with generated notes, sessions, dreams and reviews.
 // Usage: tsx bench/large-memory.ts FOLDER [NOTES]
+
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -13,6 +14,8 @@ import { sessionKey } from '../lib/memory/scope.js';
 import { readConfig } from '../lib/runtime/config.js';
 import { type LocalSomni, openLocal } from '../lib/runtime/local.js';
 import { createStderrLogger } from '../lib/runtime/stderr-logger.js';
+import { callerOf } from './harness/in-process.js';
+import type { Server } from './harness/server.js';
 import { contentOf } from './large/content.js';
 import { Dice } from './large/dice.js';
 import { type History, histories, SPACE, userName } from './large/notes.js';
@@ -28,6 +31,7 @@ const LONG_SESSION_EVENTS = 5000;
 const DREAMS = 3;
 const REVIEWS = 150;
 
+type Call = Server['call'];
 type Report = (step: string) => void;
 
 /**
@@ -57,6 +61,7 @@ export async function fillLargeMemory(
 
 async function fill(somni: LocalSomni, database: Database, count: number, report: Report): Promise<void> {
   const { memory } = somni;
+  const call = callerOf(somni);
   const ref = { tenant: TENANT, space: SPACE };
   const scaled = (full: number): number => Math.ceil(full * Math.min(1, count / LONG_SESSION_EVENTS));
   if ((await memory.dreams.list(ref, { limit: 1 })).items.length > 0) {
@@ -64,8 +69,8 @@ async function fill(somni: LocalSomni, database: Database, count: number, report
   }
   // The notes have no record of use, so under the default terms the first dream would demote a third of them.
   const policy = { maxNotes: Math.max(2 * count, DEFAULT_NOTES), demoteDays: 150, episodeDays: 180, holdout: 0.1 };
-  await call(somni, 'PATCH', `/v1/spaces/${SPACE}`, policy);
-  const all = [...histories(count, Date.now(), `dream:${(await dream(somni)).id}`)];
+  await call('PATCH', `/v1/spaces/${SPACE}`, policy);
+  const all = [...histories(count, Date.now(), `dream:${(await dream(call)).id}`)];
   await storeNotes(memory, database, ref.tenant, all);
   report(`Stored and indexed ${count} notes.`);
 
@@ -78,53 +83,44 @@ async function fill(somni: LocalSomni, database: Database, count: number, report
     const sessions = evidence.map(({ user, session }) => sessionKey({ ...ref, user, session }));
     await linkSources(memory.table, { tenant: ref.tenant, id, version }, sessions);
   }
-  await call(somni, 'POST', '/v1/logs', longSession(scaled(LONG_SESSION_EVENTS), Date.now() - 2 * DAY, dice));
+  await call('POST', '/v1/logs', longSession(scaled(LONG_SESSION_EVENTS), Date.now() - 2 * DAY, dice));
   const nights = chunks(logs, Math.ceil(logs.length / (DREAMS + 0.2)));
   for (const [n, night] of nights.entries()) {
-    await serve(somni, night, dice);
+    await serve(call, night, dice);
     // The last few stay pending, so that a preview has something to show.
-    if (n < DREAMS) report(`Dreamed over ${(await dream(somni)).sessions.read} sessions.`);
+    if (n < DREAMS) report(`Dreamed over ${(await dream(call)).sessions.read} sessions.`);
   }
-  await holdNotes(somni, count, scaled(REVIEWS), dice);
+  await holdNotes(call, count, scaled(REVIEWS), dice);
   report(`Left ${scaled(REVIEWS)} notes waiting for review.`);
 }
 
 /** Sends the logs, some after asking for their context as an agent would. */
-async function serve(somni: LocalSomni, logs: readonly Log[], dice: Dice): Promise<void> {
+async function serve(call: Call, logs: readonly Log[], dice: Dice): Promise<void> {
   for (const { space, user, session, events } of logs.filter(() => dice.chance(40))) {
-    await call(somni, 'POST', '/v1/inject', { space, user, session, task: events[0]?.text });
+    await call('POST', '/v1/inject', { space, user, session, task: events[0]?.text });
   }
-  await call(somni, 'POST', '/v1/logs', logs);
+  await call('POST', '/v1/logs', logs);
 }
 
 /** In `review` mode, each note that an agent writes waits for a person. */
-async function holdNotes(somni: LocalSomni, firstSerial: number, count: number, dice: Dice): Promise<void> {
-  const { key } = await call<{ key: string }>(somni, 'POST', '/v1/keys', { role: 'agent', name: 'support agent' });
-  await call(somni, 'PATCH', `/v1/spaces/${SPACE}`, { mode: 'review' });
+async function holdNotes(call: Call, firstSerial: number, count: number, dice: Dice): Promise<void> {
+  const { key } = await call<{ key: string }>('POST', '/v1/keys', { role: 'agent', name: 'support agent' });
+  await call('PATCH', `/v1/spaces/${SPACE}`, { mode: 'review' });
   for (let n = 0; n < count; n++) {
     const note = { space: SPACE, user: userName(dice), ...contentOf('fact', firstSerial + n, dice) };
-    await call({ ...somni, adminKey: key }, 'POST', '/v1/notes', note);
+    await call('POST', '/v1/notes', note, key);
   }
-  await call(somni, 'PATCH', `/v1/spaces/${SPACE}`, { mode: 'suggest' });
+  await call('PATCH', `/v1/spaces/${SPACE}`, { mode: 'suggest' });
 }
 
-async function dream(somni: LocalSomni): Promise<Dream> {
-  const { id } = await call<Dream>(somni, 'POST', '/v1/dreams', { space: SPACE });
+async function dream(call: Call): Promise<Dream> {
+  const { id } = await call<Dream>('POST', '/v1/dreams', { space: SPACE });
   for (;;) {
-    const dreamed = await call<Dream>(somni, 'GET', `/v1/dreams/${id}`);
+    const dreamed = await call<Dream>('GET', `/v1/dreams/${id}`);
     if (dreamed.state === 'done') return dreamed;
     if (dreamed.state === 'failed') throw new Error(`Dream ${id} failed.`);
     await sleep(200);
   }
-}
-
-async function call<Answer>(somni: LocalSomni, method: string, path: string, body?: object): Promise<Answer> {
-  const headers = { authorization: `Bearer ${somni.adminKey}`, 'content-type': 'application/json' };
-  const response = await somni.fetch(
-    new Request(`http://local${path}`, { method, headers, body: JSON.stringify(body) }),
-  );
-  if (!response.ok) throw new Error(`${method} ${path} gave ${response.status}: ${await response.text()}`);
-  return (await response.json()) as Answer;
 }
 
 if (resolve(process.argv[1] ?? '') === fileURLToPath(import.meta.url)) {

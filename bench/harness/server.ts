@@ -8,6 +8,14 @@ import { familyOf, megabytesOf } from './processes.js';
 
 export const BUILT_COMMAND = fileURLToPath(new URL('../../dist/bin/somni.js', import.meta.url));
 
+/** For `env`: none of the user's own settings, which could name a real model or server, and no embedding model. */
+export const NO_SETTINGS: NodeJS.ProcessEnv = {
+  ...Object.fromEntries(
+    Object.keys(process.env).flatMap((name) => (/^SOMNI_(?!CACHE)/.test(name) ? [[name, '']] : [])),
+  ),
+  SOMNI_EMBEDDER: 'none',
+};
+
 /** As most clients do, it lets an idle connection go before the server would. */
 const IDLE_MS = 30_000;
 
@@ -39,7 +47,8 @@ export class Server {
     child.stderr?.on('data', (chunk) => {
       this.log += chunk;
     });
-    this.exited = once(child, 'exit');
+    // At `exit`, the end of its log may be still unread.
+    this.exited = once(child, 'close');
   }
 
   /** @throws with what it printed, when it ends before it listens */

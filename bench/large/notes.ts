@@ -1,6 +1,6 @@
 import type { Citation, Note, NoteKind, NoteStatus } from '../../lib/memory/notes/note.js';
 import { standingOf } from '../../lib/memory/notes/standing.js';
-import { DAY, isoTime } from '../../lib/memory/ports/clock.js';
+import { DAY, HOUR, isoTime } from '../../lib/memory/ports/clock.js';
 import { hashKey } from '../../lib/memory/scope.js';
 import { contentOf } from './content.js';
 import { Dice } from './dice.js';
@@ -8,7 +8,6 @@ import { Dice } from './dice.js';
 export const SPACE = 'large';
 const SPAN_MS = 89 * DAY;
 const USERS = 2000;
-const HOUR = DAY / 24;
 
 const KINDS: Record<NoteKind, number> = { fact: 47, preference: 17, episode: 27, procedure: 8, pitfall: 1 };
 /** How a note's history ends, in thousandths. Quarantined notes come from the API, with their reviews. */

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { wholeNumber } from '../../lib/cli/options.js';
 
 const ARM_CHOICES = ['none', 'history', 'somni'] as const;
 export type ArmChoice = (typeof ARM_CHOICES)[number];
@@ -27,9 +28,9 @@ export function readOptions(argv: readonly string[]): Options {
         .choices(['same', 'none'])
         .default('same'),
     )
-    .option('--dream-every <questions>', 'how often Somni dreams', positiveInteger, 1)
-    .option('--budget-bytes <bytes>', "the size of Somni's context", positiveInteger, 1024)
-    .option('--stop-after <question>', 'pause each arm after this question', positiveInteger)
+    .option('--dream-every <questions>', 'how often Somni dreams', wholeNumber(1), 1)
+    .option('--budget-bytes <bytes>', "the size of Somni's context", wholeNumber(1), 1024)
+    .option('--stop-after <question>', 'pause each arm after this question', wholeNumber(1))
     .option('--report', 'run nothing, and report what the folder holds')
     .parse(argv, { from: 'user' })
     .opts();
@@ -41,9 +42,4 @@ function armsIn(list: string): ArmChoice[] {
     if (!arm) throw new InvalidArgumentError(`The arms are ${ARM_CHOICES.join(', ')}.`);
     return arm;
   });
-}
-
-function positiveInteger(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(text);
 }

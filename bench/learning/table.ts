@@ -1,3 +1,4 @@
+import { markdownTable } from '../markdown.js';
 import type { ArmFigures, Score } from './figures.js';
 import { QUARTERS } from './questions.js';
 import type { Setup } from './results.js';
@@ -27,14 +28,10 @@ const ROWS: readonly Row[] = [
 export function tableOf(setup: Setup, arms: readonly ArmFigures[]): string {
   const header = ['', ...arms.map(({ arm }) => arm)];
   const body = ROWS.map(([label, cell]) => [label, ...arms.map((arm) => cell(arm)?.toLocaleString('en') ?? '-')]);
-  const widths = header.map((_, column) => Math.max(...[header, ...body].map((row) => row[column]?.length ?? 0)));
-  const lines = [header, widths.map((width) => '-'.repeat(width)), ...body].map(
-    (row) => `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`,
-  );
   return [
     `Agent: ${setup.model}, with a window of ${setup.windowTokens} tokens. ${setup.questions} questions.`,
     '',
-    ...lines,
+    markdownTable(header, body),
     '',
     ...arms.flatMap((arm) => remarksOn(arm, setup).map((remark) => `${arm.arm}: ${remark}`)),
   ].join('\n');

@@ -1,3 +1,4 @@
+import { markdownTable } from '../markdown.js';
 import { type Run, runOf } from './results.js';
 import type { Suite, System } from './system.js';
 
@@ -51,7 +52,7 @@ export function tablesOf(systems: readonly System[], runs: readonly Run[]): stri
     .filter(([, columns]) => columns.some(({ suite }) => runs.some((run) => run.suite === suite)))
     .flatMap(([title, columns]) => [
       `### ${title}`,
-      table(
+      markdownTable(
         ['System', ...columns.map((each) => each.title)],
         shown.map((system) => [system.title, ...columns.map((each) => cell(system, each, runs))]),
       ),
@@ -60,7 +61,7 @@ export function tablesOf(systems: readonly System[], runs: readonly Run[]): stri
   const faults = shown.flatMap((system) =>
     runsOf(system).flatMap((run) => faultsOf(run).map((fault) => `- ${system.title}, \`${run.suite}\`: ${fault}`)),
   );
-  const setUps = table(
+  const setUps = markdownTable(
     ['System', 'Versions', 'Hardware', 'Date'],
     shown.map((system) => [system.title, ...setUpOf(runsOf(system))]),
   );
@@ -94,11 +95,4 @@ function setUpOf(runs: readonly Run[]): string[] {
     runs.map(({ hardware }) => hardware),
     runs.map(({ date }) => date.slice(0, 10)).sort(),
   ].map((values) => [...new Set(values)].join('; '));
-}
-
-function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const widths = head.map((_, place) => Math.max(...[head, ...rows].map((row) => row[place]?.length ?? 0)));
-  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
-    .map((row) => `| ${row.map((text, place) => text.padEnd(widths[place] ?? 0)).join(' | ')} |`)
-    .join('\n');
 }

@@ -7,6 +7,8 @@ import { readConfig } from '../../lib/runtime/config.js';
 import { openLocal } from '../../lib/runtime/local.js';
 import { createStderrLogger } from '../../lib/runtime/stderr-logger.js';
 import { dreamAll } from '../harness/dream-all.js';
+import { callerOf } from '../harness/in-process.js';
+import type { Server } from '../harness/server.js';
 import { openBulkDatabase } from '../large/store-notes.js';
 
 export const SPACE = 'scale';
@@ -20,7 +22,7 @@ const POLICY = { maxNotes: 200_000 };
 export interface Bulk {
   readonly memory: Memory;
   readonly database: Database;
-  call<Answer>(method: string, path: string, body?: object): Promise<Answer>;
+  readonly call: Server['call'];
 }
 
 /** Fills a folder faster than a server would. A dream ends it, so that no later one has the filling to catch up on. */
@@ -30,14 +32,7 @@ export async function inBulk(folder: string, fill: (bulk: Bulk) => Promise<void>
     logger: { ...createStderrLogger(), info: () => undefined },
     adapt: (ports) => ({ ...ports, table: new SqliteTable(database, ports.clock), blobs: new SqliteBlobs(database) }),
   });
-  const call = async <Answer>(method: string, path: string, body?: object): Promise<Answer> => {
-    const headers = { authorization: `Bearer ${somni.adminKey}`, 'content-type': 'application/json' };
-    const response = await somni.fetch(
-      new Request(`http://local${path}`, { method, headers, body: JSON.stringify(body) }),
-    );
-    if (!response.ok) throw new Error(`${method} ${path} gave ${response.status}: ${await response.text()}`);
-    return (await response.json()) as Answer;
-  };
+  const call = callerOf(somni);
   try {
     await call('PATCH', `/v1/spaces/${SPACE}`, POLICY);
     await fill({ memory: somni.memory, database, call });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Figure } from '../harness/figures.js';
-import { BUILT_COMMAND, Server, type ServerOptions } from '../harness/server.js';
+import { BUILT_COMMAND, NO_SETTINGS, Server, type ServerOptions } from '../harness/server.js';
 
 export interface Effort {
   readonly seed: number;
@@ -18,14 +18,7 @@ export type Case = (rig: Rig) => Promise<Figure[]>;
 export class Rig {
   private readonly scratch = mkdtempSync(join(tmpdir(), 'somni-stress-'));
   private readonly cleanUps: (() => unknown)[] = [];
-  /** None of the user's own settings, which could name a real model or server. */
-  private readonly env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(
-      Object.keys(process.env).flatMap((name) => (/^SOMNI_(?!CACHE)/.test(name) ? [[name, '']] : [])),
-    ),
-    SOMNI_EMBEDDER: 'none',
-    SOMNI_QUIET_SECONDS: '86400',
-  };
+  private readonly env = { ...NO_SETTINGS, SOMNI_QUIET_SECONDS: '86400' };
 
   constructor(readonly effort: Effort) {}
 

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { BUILT_COMMAND, NO_SETTINGS, Server } from '../../bench/harness/server.js';
 import { installSchemathesis } from '../services/schemathesis.js';
 import { storeSampleData } from './sample-data.js';
-import { type Served, serveFolder } from './served-folder.js';
 
 const CHECKS = [
   'not_a_server_error',
@@ -39,12 +39,12 @@ export interface FuzzResult {
 /** Runs schemathesis against the OpenAPI document of a new `somni serve`. It needs the build, and no test runner. */
 export async function fuzzApi(options: FuzzOptions): Promise<FuzzResult> {
   const folder = await mkdtemp(join(tmpdir(), 'somni-fuzz-'));
-  let server: Served | undefined;
+  let server: Server | undefined;
   try {
-    server = await serveFolder(folder);
+    server = await Server.start(BUILT_COMMAND, join(folder, 'data'), { env: NO_SETTINGS });
     await writeFile(join(folder, 'schemathesis.toml'), configOf(await storeSampleData(server)));
-    const { paths } = await (await fetch(`${server.url}/openapi.json`)).json();
-    const operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
+    const { paths } = await server.call<{ paths: Record<string, object> }>('GET', '/openapi.json');
+    const operations = Object.entries(paths).flatMap(([path, methods]) =>
       Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
     );
     const result: FuzzResult = { faults: [], operations, statuses: {} };
@@ -56,7 +56,7 @@ export async function fuzzApi(options: FuzzOptions): Promise<FuzzResult> {
         result.statuses[operation].push(status);
       }
     }
-    const logged = server.log().match(/^somni: error: .*/gm) ?? [];
+    const logged = server.log.match(/^somni: error: .*/gm) ?? [];
     result.faults.push(...logged.filter((line) => !line.includes(NO_FAULT)));
     return result;
   } finally {
@@ -86,7 +86,7 @@ function configOf(names: Record<string, string[]>): string {
 
 async function runSchemathesis(
   folder: string,
-  { url, key }: Served,
+  { url, key }: Server,
   { seed, examples, phases = ['fuzzing'] }: FuzzOptions,
   filter: readonly string[],
 ): Promise<{ code: number | null; output: string }> {

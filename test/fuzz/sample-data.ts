@@ -1,18 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Server } from '../../bench/harness/server.js';
 import { logbook, outcome, user, wrongTable } from '../support/logs.js';
-import type { Served } from './served-folder.js';
 
 /**
  * Stores some of everything in the default space, and gives what a request could name: under `user`, `session` and
  * `space`, and for an `{id}`, under the word that comes before it in a path.
  */
-export async function storeSampleData({ url, key }: Served): Promise<Record<string, string[]>> {
-  const call = async (method, path, body = undefined, as = key) => {
-    const headers = { authorization: `Bearer ${as}`, 'content-type': 'application/json' };
-    const response = await fetch(`${url}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
-    if (!response.ok) throw new Error(`${method} /v1/${path} answered ${await response.text()}`);
-    return response.json();
-  };
+export async function storeSampleData(server: Server): Promise<Record<string, string[]>> {
+  const call = (method, path, body = undefined, key = undefined) => server.call(method, `/v1/${path}`, body, key);
   const idsAt = async (path) => (await call('GET', path)).items.map(({ id }) => id);
 
   const log = logbook();

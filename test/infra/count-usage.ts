@@ -1,8 +1,11 @@
 // Counts what one session costs in billed calls, for docs/aws-costs.md: tsx test/infra/count-usage.ts [LOGS.jsonl]
+
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callerOf } from '../../bench/harness/in-process.js';
+import { type Dream, isFinished } from '../../lib/memory/dream/dream.js';
 import type { Blobs } from '../../lib/memory/ports/blobs.js';
 import { type Key, keyOf, type Range, type Table, type Write } from '../../lib/memory/ports/table.js';
 import { readConfig } from '../../lib/runtime/config.js';
@@ -66,6 +69,7 @@ function meteredBlobs(blobs: Blobs): Blobs {
     put: (name, bytes) => blobs.put(name, bytes).finally(() => count('S3 puts', 1)),
     get: (name) => blobs.get(name).finally(() => count('S3 gets', 1)),
     delete: (name) => blobs.delete(name),
+    purge: (prefix) => blobs.purge(prefix),
   };
 }
 
@@ -80,38 +84,33 @@ const somni = openLocal(readConfig({ SOMNI_DATA: folder, SOMNI_EMBEDDER: 'none' 
   }),
 });
 
-async function call(key: string, path: string, body?: object): Promise<Record<string, string>> {
-  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-  const init = body ? { method: 'POST', headers, body: JSON.stringify(body) } : { headers };
-  const response = await somni.fetch(new Request(`http://somni.test${path}`, init));
-  if (!response.ok) throw new Error(await response.text());
-  return (await response.json()) as Record<string, string>;
-}
+const call = callerOf(somni);
 
 const lines = readFileSync(process.argv[2] ?? 'examples/week.jsonl', 'utf8')
   .trim()
   .split('\n');
-const { key = '' } = await call(somni.adminKey, '/v1/keys', { role: 'agent' });
+const { key } = await call<{ key: string }>('POST', '/v1/keys', { role: 'agent' });
+const asAgent = (path: string, body: object) => call('POST', path, body, key);
 for (let number = 0; number < SESSIONS; number++) {
   const events: Record<string, string>[] = JSON.parse(lines[number % lines.length] as string).events;
   const who = { user: `u${Math.floor(number / 3) % USERS}`, session: `s${number}` };
   const task = `${events.find(({ type }) => type === 'user')?.text} (case ${number})`;
   phase = '2 injections';
-  for (const _turn of [1, 2]) await call(key, '/v1/inject', { ...who, task });
+  for (const _turn of [1, 2]) await asAgent('/v1/inject', { ...who, task });
   phase = '3 checks';
   const { tool = 'search', input = {} } = events.find(({ type }) => type === 'tool_call') ?? {};
-  for (const _turn of [1, 2, 3]) await call(key, '/v1/check', { ...who, tool, input });
+  for (const _turn of [1, 2, 3]) await asAgent('/v1/check', { ...who, tool, input });
   phase = 'capture, sanitize, index';
   // Moved in time and given a line of its own, so that no copy is skipped as a duplicate.
   const at = new Date(Date.now() - (SESSIONS - number) * 60_000).toISOString();
-  await call(key, '/v1/logs', {
+  await asAgent('/v1/logs', {
     ...who,
     events: [...events, { type: 'assistant', text: `Closed case ${number}.` }].map((event) => ({ ...event, at })),
   });
   if ((number + 1) % SESSIONS_A_DREAM > 0) continue;
   phase = 'dream';
-  const { id } = await call(somni.adminKey, '/v1/dreams', {});
-  while (['queued', 'running'].includes((await call(somni.adminKey, `/v1/dreams/${id}`)).state ?? '')) await sleep(500);
+  const { id } = await call<Dream>('POST', '/v1/dreams', {});
+  while (!isFinished(await call<Dream>('GET', `/v1/dreams/${id}`))) await sleep(500);
 }
 await somni.close();
 rmSync(folder, { recursive: true });
