@@ -27,7 +27,6 @@ export type CfnLint = (templateFiles: readonly string[]) => Promise<Finding[]>;
 export async function installCfnLint(): Promise<CfnLint> {
   const python = await pythonWith('cfn-lint', VERSION, [`cfn-lint==${VERSION}`]);
   return async (templateFiles) => {
-    // Its own script names the folder in which it was installed, which has been renamed since.
     const main = 'from cfnlint.runner import main; main()';
     const options = ['--format', 'json', '--non-zero-exit-code', 'none', '--regions', 'us-east-1'];
     const { stdout } = await run(python, ['-c', main, ...options, '--template', ...templateFiles]);

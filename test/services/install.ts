@@ -7,7 +7,7 @@ import { cacheFolder } from './service.js';
 type Fill = (folder: string) => Promise<void>;
 
 /**
- * A folder of a program's cache that `fill` fills on first use. A conda environment cannot be moved, so each process
+ * A folder of a program's cache that `fill` fills on first use. An environment cannot be moved, so each process
  * builds its own, and the first to finish links to it.
  */
 export async function installedOnce(program: string, name: string, fill: Fill): Promise<string> {
@@ -36,4 +36,10 @@ export function runnerThat(purpose: string) {
         reject(new Error(`${basename(program)}, which ${purpose}, ${reason}`));
       });
     });
+}
+
+/** Makes the conda environment `env` in a folder, with one package of conda-forge's. */
+export function condaInstall(folder: string, spec: string): Promise<void> {
+  const options = ['--yes', '--prefix', join(folder, 'env'), '--override-channels', '--channel', 'conda-forge'];
+  return runnerThat(`installs ${spec}`)(folder, 'micromamba', ['create', ...options, spec]);
 }

@@ -1,6 +1,7 @@
 import { copyFile, rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { condaInstall } from './install.js';
 import { cached, run } from './llama-cache.js';
 import { pythonWith } from './python.js';
 
@@ -11,11 +12,7 @@ const KERNELS = 'libggml-cpu.so.0';
 
 /** The folder of a conda environment with llama.cpp, installed on first use. */
 export async function installLlama(): Promise<string> {
-  const folder = await cached(`build-${BUILD}`, (into) => {
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    const build = `llama.cpp=${BUILD}=cpu*`;
-    return run(into, 'micromamba', ['create', '--yes', '--prefix', join(into, 'env'), ...channel, build]);
-  });
+  const folder = await cached(`build-${BUILD}`, (into) => condaInstall(into, `llama.cpp=${BUILD}=cpu*`));
   return join(folder, 'env');
 }
 

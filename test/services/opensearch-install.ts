@@ -1,7 +1,7 @@
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { installedOnce, runnerThat } from './install.js';
+import { condaInstall, installedOnce, runnerThat } from './install.js';
 
 const VERSION = '3.5.0';
 const PLUGIN = `org.opensearch.plugin:opensearch-knn:${VERSION}.0:zip`;
@@ -24,9 +24,8 @@ function installationIn(folder: string): Installation {
 async function installInto(folder: string): Promise<void> {
   const { home, javaHome } = installationIn(folder);
   const run = (program: string, args: string[]): Promise<void> => runIn(folder, program, args);
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
   await run('mvn', ['--batch-mode', '--quiet', 'dependency:copy', `-Dartifact=${PLUGIN}`, '-DoutputDirectory=.']);
-  await run('micromamba', ['create', '--yes', '--prefix', join(folder, 'env'), ...channel, `opensearch=${VERSION}`]);
+  await condaInstall(folder, `opensearch=${VERSION}`);
   await mkdir(join(home, 'plugins'), { recursive: true });
   const zip = pathToFileURL(join(folder, `opensearch-knn-${VERSION}.0.zip`)).href;
   await runIn(folder, join(home, 'bin/opensearch-plugin'), ['install', '--batch', zip], {

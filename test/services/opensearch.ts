@@ -2,12 +2,11 @@ import { spawn } from 'node:child_process';
 import { chownSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { installOpenSearch } from './opensearch-install.js';
+import { whenHealthy } from './server-process.js';
 import { freePort, type Service } from './service.js';
 
 const NOBODY = 65_534;
-const START_PATIENCE_MS = 300_000;
 
 const JVM_OPTIONS = [
   '-Xms512m',
@@ -40,32 +39,15 @@ export async function startOpenSearch(): Promise<Service> {
     OPENSEARCH_TMPDIR: join(folder, 'tmp'),
   };
   const server = spawn(join(home, 'bin/opensearch'), { cwd: home, env, stdio: ['ignore', 'pipe', 'pipe'], ...user });
-  let output = '';
-  const record = (text: unknown): void => {
-    output = `${output}${text}`.slice(-4000);
-  };
-  server.on('error', record);
-  for (const stream of [server.stdout, server.stderr]) stream.on('data', record);
-  const closed = new Promise((resolve) => server.once('close', resolve));
-  const kill = (): void => void server.kill('SIGKILL');
-  process.once('exit', kill);
-  const stop = async (): Promise<void> => {
-    process.off('exit', kill);
-    kill();
-    await closed;
-    rmSync(folder, { recursive: true, force: true });
-  };
-
   const url = `http://127.0.0.1:${port}`;
-  const deadline = Date.now() + START_PATIENCE_MS;
-  while (!(await isReady(url))) {
-    if (server.exitCode !== null || server.signalCode !== null || Date.now() > deadline) {
-      await stop();
-      throw new Error(`OpenSearch did not start. It said: ${output}`);
-    }
-    await sleep(250);
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  try {
+    const stop = await whenHealthy('OpenSearch', server, `${url}/_cluster/health?wait_for_status=green&timeout=1s`);
+    return { url, stop: () => stop().then(remove) };
+  } catch (error) {
+    remove();
+    throw error;
   }
-  return { url, stop };
 }
 
 function configure(folder: string, port: number, owner?: { uid: number; gid: number }): void {
@@ -92,11 +74,4 @@ function configure(folder: string, port: number, owner?: { uid: number; gid: num
   for (const [name, lines] of Object.entries(files)) writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
   if (!owner) return;
   for (const name of ['.', ...folders, ...Object.keys(files)]) chownSync(join(folder, name), owner.uid, owner.gid);
-}
-
-function isReady(url: string): Promise<boolean> {
-  return fetch(`${url}/_cluster/health?wait_for_status=green&timeout=1s`, { signal: AbortSignal.timeout(5000) }).then(
-    ({ ok }) => ok,
-    () => false,
-  );
 }
