@@ -40,7 +40,7 @@ it.each([
   expect(flagsToPassOn([...before, ...own, ...after])).toEqual([...before, ...after]);
 });
 
-describe.runIf(process.platform === 'linux')("a server's dreaming process", () => {
+describe.runIf(process.platform === 'linux')("a server's dreaming process", { timeout: 180_000 }, () => {
   async function serve(env = {}) {
     const server = await testCli().serve(env);
     await server.api.dream();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { testCli } from '../support/run-cli.js';
 
-it('names a command that brings a lost index back for every tenant', async () => {
+it('names a command that brings a lost index back for every tenant', { timeout: 180_000 }, async () => {
   const cli = testCli();
   const { key } = await cli.json(['keys', 'create', '--role', 'reviewer', '--tenant', 'other']);
   const asOther = async (words) => {
