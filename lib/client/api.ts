@@ -126,10 +126,8 @@ export class SomniApi {
 
   /** A dream that failed is returned, not thrown: look at its `state`. */
   async dream({ wait, signal, space = this.scope.space, ...request }: DreamRequest = {}): Promise<Dream> {
-    return this.ended('dreams', await this.request<Dream>('POST', '/v1/dreams', { body: { ...request, space } }), {
-      wait,
-      signal,
-    });
+    const body = { ...request, space: asId(space) };
+    return this.ended('dreams', await this.request<Dream>('POST', '/v1/dreams', { body }), { wait, signal });
   }
 
   async erase({ wait, signal, ...request }: ErasureRequest): Promise<Erasure> {
@@ -138,10 +136,8 @@ export class SomniApi {
       (name) => name in request && request[name] === undefined,
     );
     if (unset) throw new TypeError(`${unset}: is undefined. Give an id, or leave the field out.`);
-    return this.ended('erasures', await this.request<Erasure>('POST', '/v1/erasures', { body: request }), {
-      wait,
-      signal,
-    });
+    const body = { ...request, space: asId(request.space), user: asId(request.user), session: asId(request.session) };
+    return this.ended('erasures', await this.request<Erasure>('POST', '/v1/erasures', { body }), { wait, signal });
   }
 
   protected scoped<Fields extends Scope>(fields: Fields): Fields {

@@ -40,9 +40,9 @@ export class Session {
 
   constructor(
     private readonly services: SessionServices,
-    { id = crypto.randomUUID(), ...head }: SessionOptions,
+    { id, ...head }: SessionOptions,
   ) {
-    this.id = String(id);
+    this.id = String(id ?? crypto.randomUUID());
     this.scope = { space: head.space, user: head.user };
     this.head = { ...head, session: this.id };
   }

@@ -33,7 +33,8 @@ export class Somni extends SomniApi {
   session(options?: SessionOptions): Session;
   session(id: string | undefined, options?: SessionOptions): Session;
   session(first?: string | SessionOptions, more: SessionOptions = {}): Session {
-    const options = typeof first === 'object' ? { ...first } : { ...more, id: first ?? more.id };
+    // A missing header or row gives `null`, and without `more` the session would lose its user.
+    const options = typeof first === 'object' && first !== null ? first : { ...more, id: first ?? more.id };
     return new Session(this.services, this.scoped(options));
   }
 

@@ -90,6 +90,22 @@ it('takes a numeric id for the same user in logs and checks', async () => {
   expect(warned).toEqual([]);
 });
 
+it('dreams and erases by the numeric ids that its logs had', async () => {
+  const { somni, server } = clientOverNetwork({ space: 3 });
+  somni.session({ id: 7, user: 42 }).record(said('I prefer tabs.'));
+  expect(await somni.dream()).toMatchObject({ space: '3', sessions: { read: 1 } });
+  await somni.erase({ space: 3, user: 42, session: 7 });
+  expect((await server.get('/v1/sessions', { space: '3' })).items).toEqual([]);
+});
+
+it('takes an id of null for none, and keeps the user', async () => {
+  const { somni, server } = clientOverNetwork();
+  const sessions = [somni.session(null, { user: 'u7' }), ...[1, 2].map(() => somni.session({ id: null, user: 'u7' }))];
+  for (const session of sessions) session.record(said('I prefer tabs.'));
+  await somni.flush(30_000);
+  expect((await server.get('/v1/sessions')).items.map(({ user }) => user)).toEqual(['u7', 'u7', 'u7']);
+});
+
 it('tells a check of the calls that have run, and not of one that was stopped', async () => {
   const { somni } = clientOverNetwork();
   await somni.addNote({ text: 'Test first.', trigger: { tool: 'deploy', unlessAfter: 'test' } });
