@@ -1,10 +1,11 @@
-import { type ApiClient, pathOf } from '../../lib/cli/api-client.js';
+import type { ApiClient } from '../../lib/cli/api-client.js';
 import { awaitDream } from '../../lib/cli/await-dream.js';
 import type { Connection } from '../../lib/cli/connect.js';
 import { CommandError } from '../../lib/cli/errors.js';
 import { type Line, print, styled } from '../../lib/cli/terminal.js';
 import { changeLines } from '../../lib/cli/views/dream.js';
 import { backtestSentence, warningLines } from '../../lib/cli/views/note.js';
+import { pathOf } from '../../lib/client/http.js';
 import type { Receipt } from '../../lib/memory/capture/capture.js';
 import type { Log } from '../../lib/memory/capture/log.js';
 import type { Session } from '../../lib/memory/capture/session-view.js';

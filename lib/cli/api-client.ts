@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../api/problem.js';
+import { askedWaitMs, headersFor, queryString } from '../client/http.js';
 import type { Role } from '../memory/govern/access.js';
 import { isRecord } from '../memory/json.js';
 import type { Page } from '../memory/storage/pointer-list.js';
@@ -24,7 +25,10 @@ export class Refusal extends CommandError {
   }
 }
 
-/** The HTTP API, in this process or on a server. */
+/**
+ * The HTTP API, in this process or on a server. Unlike the library's client it has a person at hand: it sets no time
+ * limit, says when it waits, and stops at Ctrl-C.
+ */
 export class ApiClient {
   constructor(
     private readonly transport: Transport,
@@ -44,48 +48,51 @@ export class ApiClient {
     return this.request('POST', path, {}, JSON.stringify(body));
   }
 
-  /** Every page of a list, or its first `most` items. */
-  async list<Item>(path: string, query: Query = {}, most = Number.POSITIVE_INFINITY): Promise<Item[]> {
-    const items: Item[] = [];
+  put<Result>(path: string, body: object): Promise<Result> {
+    return this.request('PUT', path, {}, JSON.stringify(body));
+  }
+
+  patch<Result>(path: string, body: object): Promise<Result> {
+    return this.request('PATCH', path, {}, JSON.stringify(body));
+  }
+
+  delete<Result>(path: string, query: Query): Promise<Result> {
+    return this.request('DELETE', path, query);
+  }
+
+  /** A list's pages, each fetched when it is reached. */
+  async *pages<Item>(path: string, query: Query): AsyncGenerator<Item[]> {
     let cursor: string | undefined;
     do {
-      const limit = Math.min(PAGE_ITEMS, most - items.length);
-      const page = await this.get<Page<Item>>(path, { ...query, limit, cursor });
-      items.push(...page.items);
-      cursor = page.next ?? undefined;
-    } while (cursor && items.length < most);
-    return items;
+      const { items, next } = await this.get<Page<Item>>(path, { ...query, cursor });
+      yield items;
+      cursor = next ?? undefined;
+    } while (cursor);
+  }
+
+  /** Every item of a list, or its first `most`. */
+  async list<Item>(path: string, query: Query = {}, most = Number.POSITIVE_INFINITY): Promise<Item[]> {
+    const items: Item[] = [];
+    for await (const page of this.pages<Item>(path, { limit: Math.min(PAGE_ITEMS, most), ...query })) {
+      items.push(...page);
+      if (items.length >= most) break;
+    }
+    return items.slice(0, most);
   }
 
   async request<Result>(method: string, path: string, query: Query = {}, body?: string): Promise<Result> {
-    const headers = {
-      authorization: `Bearer ${this.key}`,
-      accept: 'application/json',
-      ...(this.role && { 'somni-role': this.role }),
-      ...(body && { 'content-type': 'application/json' }),
-    };
+    const headers = headersFor(this.key, body, this.role);
     for (let attempt = 1; ; attempt++) {
       interruption.throwIfAborted();
       const response = await this.transport(path + queryString(query), { method, headers, body });
       const answer: unknown = await response.json().catch(() => undefined);
       const isPassing = RETRY_STATUSES.includes(response.status) && !needsAPerson(answer);
       if (!isPassing || attempt === MAX_ATTEMPTS) return resultOf(response, answer);
-      const seconds = secondsToWait(response.headers.get('retry-after'), attempt);
+      const seconds = secondsToWait(response, attempt);
       if (attempt === 1) say(`The server is busy (HTTP ${response.status}). Trying again in ${seconds} s.`);
       await sleep(seconds * 1000, undefined, { signal: interruption });
     }
   }
-}
-
-export function pathOf(collection: string, id: string): string {
-  return `/v1/${collection}/${encodeURIComponent(id)}`;
-}
-
-function queryString(query: Query): string {
-  const pairs = Object.entries(query).flatMap(([name, values = []]) =>
-    [values].flat().map((value): [string, string] => [name, String(value)]),
-  );
-  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : '';
 }
 
 /** No disk gains room in the seconds that a command would wait. */
@@ -93,11 +100,9 @@ function needsAPerson(body: unknown): boolean {
   return isRecord(body) && body.code === 'storage';
 }
 
-/** `Retry-After` holds seconds or a date. */
-function secondsToWait(retryAfter: string | null, attempt: number): number {
-  const text = retryAfter ?? '';
-  const asked = /^\d+$/.test(text) ? Number(text) : Math.ceil((Date.parse(text) - Date.now()) / 1000);
-  return Math.min(LONGEST_WAIT_SECONDS, Number.isNaN(asked) ? attempt : Math.max(0, asked));
+function secondsToWait(response: Response, attempt: number): number {
+  const askedMs = askedWaitMs(response);
+  return Math.min(LONGEST_WAIT_SECONDS, askedMs === undefined ? attempt : Math.ceil(askedMs / 1000));
 }
 
 function resultOf<Result>(response: Response, body: unknown): Result {

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathOf } from '../client/http.js';
 import type { Dream } from '../memory/dream/dream.js';
 import type { DiffEntry } from '../memory/govern/undo/diff.js';
 import type { DreamReport } from '../memory/govern/undo/dream-report.js';
 import { counted } from '../wording/phrases.js';
-import { type ApiClient, pathOf } from './api-client.js';
+import type { ApiClient } from './api-client.js';
 import { interruption } from './process.js';
 import { withProgress } from './progress.js';
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathOf } from '../client/http.js';
 import type { Job } from '../memory/govern/jobs/job.js';
-import { type ApiClient, pathOf } from './api-client.js';
+import type { ApiClient } from './api-client.js';
 import { CommandError } from './errors.js';
 import { interruption } from './process.js';
 import { withProgress } from './progress.js';

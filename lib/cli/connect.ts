@@ -1,15 +1,16 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { baseUrl } from '../client/http.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from '../runtime/config.js';
 import type { LocalSomni } from '../runtime/local.js';
 import { ApiClient, type Transport } from './api-client.js';
 import { holdsData, prepareFolder } from './data-folder.js';
-import { CommandError, causeOf, UsageError } from './errors.js';
+import { CommandError, causeOf } from './errors.js';
 import type { CommonOptions } from './options.js';
 import { interruption } from './process.js';
-import { logger, readSettings } from './settings.js';
+import { logger, readSettings, requireKey } from './settings.js';
 import { say } from './terminal.js';
 
 export interface Connection {
@@ -35,12 +36,7 @@ export async function withSomni({ data }: CommonOptions, intent: Intent, work: W
     }
     say(`${dataFolder} holds no data yet. Start with \`somni ingest\`, or name another folder with --data.`);
   }
-  return withScratchFolder({ ...config, embedder: undefined }, work);
-}
-
-/** Runs `work` on an empty memory that is removed afterwards. */
-export function withScratchFolder(config: Config, work: Work): Promise<void> {
-  return inScratchFolder(config, (scratch) => withFolder(scratch, work));
+  return inScratchFolder({ ...config, embedder: undefined }, (scratch) => withFolder(scratch, work));
 }
 
 /** Gives `work` the settings for an empty folder that is removed afterwards. */
@@ -70,8 +66,7 @@ export async function withFolder(config: Config, work: Work, log: Logger = logge
 }
 
 export function serverClient({ origin, pathname }: URL, key: string | undefined): ApiClient {
-  if (!key) throw new UsageError('SOMNI_URL needs SOMNI_API_KEY. `somni serve` prints where its admin key is.');
-  const base = origin + pathname.replace(/(\/v1)?\/*$/, '');
+  const base = baseUrl(origin + pathname);
   const transport: Transport = (path, init) =>
     // A signal for each request, as fetch leaves its listener on the one that it is given.
     fetch(base + path, { ...init, signal: AbortSignal.any([interruption]) }).catch((error: Error) => {
@@ -79,5 +74,5 @@ export function serverClient({ origin, pathname }: URL, key: string | undefined)
       const cause = causeOf(error.cause ?? error).split('\n')[0];
       throw new CommandError(`Cannot reach ${base}: ${cause}. Start it with \`somni serve\`, or check SOMNI_URL.`);
     });
-  return new ApiClient(transport, key);
+  return new ApiClient(transport, requireKey(key));
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathOf } from '../client/http.js';
 import type { Dream } from '../memory/dream/dream.js';
 import type { DreamReport } from '../memory/govern/undo/dream-report.js';
-import { type ApiClient, pathOf } from './api-client.js';
+import type { ApiClient } from './api-client.js';
 import { withEveryChange } from './await-dream.js';
 import { interruption } from './process.js';
 import { say } from './terminal.js';

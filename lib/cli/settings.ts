@@ -27,3 +27,8 @@ export async function readFolderSettings(data: string | undefined): Promise<Conf
   if (config.url) throw new UsageError("This works on a folder, not through SOMNI_URL. Name the server's with --data.");
   return config;
 }
+
+export function requireKey(key: string | undefined): string {
+  if (!key) throw new UsageError('SOMNI_URL needs SOMNI_API_KEY. `somni serve` prints where its admin key is.');
+  return key;
+}

@@ -1,4 +1,5 @@
 import { Connection, sleep } from './connection.js';
+import { pathOf } from './http.js';
 import { toJson } from './json.js';
 import { type SomniOptions, settingsOf } from './options.js';
 import { sendLogs } from './send-logs.js';
@@ -166,10 +167,4 @@ export class SomniApi {
 /** Ids often come from a database as numbers. Logs take those, and every other route must then mean the same user. */
 function asId(id: unknown): unknown {
   return typeof id === 'bigint' || Number.isSafeInteger(id) ? String(id) : id;
-}
-
-function pathOf(collection: string, id: string): string {
-  // A URL would read these as another route.
-  if (/^\.{0,2}$/.test(id ?? '')) throw new TypeError('An id or a name must not be empty, or dots alone.');
-  return `/v1/${collection}/${encodeURIComponent(id)}`;
 }

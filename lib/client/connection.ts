@@ -1,4 +1,5 @@
 import { messageOf, SomniError } from './error.js';
+import { askedWaitMs, headersFor, queryString } from './http.js';
 import type { Settings } from './options.js';
 import type { Skipped } from './types/logs.js';
 
@@ -55,12 +56,7 @@ export class Connection {
       throw new SomniError('unreachable', `Cannot reach ${url}: ${messageOf((error as Error)?.cause ?? error)}`);
     };
     const send = async (): Promise<[Response, string]> => {
-      const headers = {
-        authorization: `Bearer ${typeof key === 'string' ? key : await key()}`,
-        accept: 'application/json',
-        ...(role && { 'somni-role': role }),
-        ...(json !== undefined && { 'content-type': 'application/json' }),
-      };
+      const headers = headersFor(typeof key === 'string' ? key : await key(), json, role);
       const response = await fetch(url + path + queryString(query), { method, headers, body: json, signal });
       return [response, await response.text()];
     };
@@ -78,17 +74,11 @@ export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-function queryString(query: object): string {
-  const pairs = Object.entries(query).flatMap(([name, values]) =>
-    [values ?? []].flat().map((value): [string, string] => [name, String(value)]),
-  );
-  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : '';
-}
-
-function resultOf<Result>({ ok, status, headers }: Response, text: string): Result {
+function resultOf<Result>(response: Response, text: string): Result {
+  const { ok, status } = response;
   const body = objectIn(text);
   if (ok && body) return body as Result;
-  const retryAfterMs = waitIn(headers.get('retry-after') ?? '');
+  const retryAfterMs = askedWaitMs(response);
   const { code, detail, field, skipped } = (body ?? {}) as {
     code?: string;
     detail?: string;
@@ -109,10 +99,4 @@ function objectIn(text: string): object | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** `Retry-After` holds seconds or a date. */
-function waitIn(retryAfter: string): number | undefined {
-  const ms = /^\d+$/.test(retryAfter) ? 1000 * Number(retryAfter) : Date.parse(retryAfter) - Date.now();
-  return ms > 0 ? ms : undefined;
 }

@@ -1,3 +1,4 @@
+import { baseUrl } from './http.js';
 import type { Scope } from './types/logs.js';
 
 export interface Logger {
@@ -53,7 +54,7 @@ export function settingsOf(options: SomniOptions): Settings {
   }
   return {
     ...numbers,
-    url: url.replace(/(\/v1)?\/*$/, ''),
+    url: baseUrl(url),
     key,
     role: options.role,
     logger: options.logger ?? console,

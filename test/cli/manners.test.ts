@@ -42,6 +42,11 @@ it.each([
   expect(await testCli().run(args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(advice) });
 });
 
+it('says what is wrong with a name that a URL would read as another route', async () => {
+  const { code, stderr } = await testCli().run(['scratchpad', 'delete', '..']);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('dots alone') });
+});
+
 describe('a folder', () => {
   it('is not created by a command that only reads', async () => {
     const somni = testCli();

@@ -1,3 +1,4 @@
+import { headersFor } from '../../client/http.js';
 import { unique } from '../../memory/collections.js';
 import type { Check } from '../../memory/inject/check.js';
 import type { AskedCall } from '../../runtime/check-folder.js';
@@ -23,7 +24,7 @@ export async function checkOnServer({ target, payload }: Hook, call: AskedCall):
   const body = JSON.stringify({ ...call, after: earlier && [...named, ...whole] });
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
-    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+    const headers = headersFor(key, body);
     const response = await fetch(`${target.url}/v1/check`, { method: 'POST', headers, body, signal });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return ((await response.json()) as Check).warnings;

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { baseUrl } from '../../client/http.js';
 import { hashKey } from '../../memory/scope.js';
 
 /** What `somni connect` writes into the hooks' command. */
@@ -20,7 +21,7 @@ export interface Target extends HookOptions {
 
 export function targetOf({ data, space, user }: HookOptions): Target {
   const dataFolder = resolve(data ?? (process.env.SOMNI_DATA || envPaths('somni', { suffix: '' }).data));
-  const url = data === undefined ? process.env.SOMNI_URL?.replace(/\/*(\/v1)?\/*$/, '') || undefined : undefined;
+  const url = data === undefined ? baseUrl(process.env.SOMNI_URL ?? '') || undefined : undefined;
   const own = join(dataFolder, 'claude-code');
   const stateFolder = join(own, url ? `server-${hashKey(url).slice(0, 12)}` : 'local');
   return { data, space, user, dataFolder, url, logFile: join(own, 'hooks.log'), stateFolder };

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
 import { counted } from '../../wording/phrases.js';
-import { pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import {
   action,

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { Dream } from '../../memory/dream/dream.js';
 import { inDiffOrder } from '../../wording/dreams.js';
-import { pathOf } from '../api-client.js';
 import { withEveryChange } from '../await-dream.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, EVERY_SPACE, notEmpty, wholeNumber, withCommonOptions } from '../options.js';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { Effect } from '../../memory/govern/rollout/effect.js';
-import { type ApiClient, pathOf } from '../api-client.js';
+import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, choiceOption, EVERY_SPACE, notEmpty, withCommonOptions } from '../options.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';

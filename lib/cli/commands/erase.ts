@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { Erasure } from '../../memory/govern/erase/erasure.js';
 import { counted } from '../../wording/phrases.js';
-import { type ApiClient, pathOf } from '../api-client.js';
+import type { ApiClient } from '../api-client.js';
 import { awaitJob } from '../await-job.js';
 import { jobFiles } from '../claude-code/jobs.js';
 import { targetOf } from '../claude-code/target.js';
@@ -85,7 +86,7 @@ async function eraseSession(api: ApiClient, session: string, options: EraseOptio
   const ids: string[] = [];
   // An earlier erasure may have left only the subagents.
   for (const id of exists || subagents.length === 0 ? [session, ...subagents] : subagents) {
-    const erasure = await api.request<Erasure>('DELETE', pathOf('sessions', id), { space, user, reason });
+    const erasure = await api.delete<Erasure>(pathOf('sessions', id), { space, user, reason });
     ids.push((await awaitJob(api, erasure)).id);
   }
   return ids;

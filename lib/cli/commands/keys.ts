@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Caller } from '../../api/routes/keys.js';
+import { pathOf } from '../../client/http.js';
 import { ROLES } from '../../memory/govern/access.js';
 import type { ApiKey, IssuedKey } from '../../memory/govern/keys/keys.js';
-import { pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { durationSeconds, timeOption } from '../durations.js';
 import { UsageError } from '../errors.js';
@@ -116,12 +116,7 @@ function changeKey(id: string, options: KeyOptions): Promise<void> {
     throw new UsageError('Say what to change: --role, --name, --space, --all-spaces or --expires.');
   }
   return withSomni({ data }, 'use', async ({ api }) => {
-    const key = await api.request<ApiKey>(
-      'PATCH',
-      pathOf('keys', id),
-      {},
-      JSON.stringify({ ...change, tenant, reason }),
-    );
+    const key = await api.patch<ApiKey>(pathOf('keys', id), { ...change, tenant, reason });
     if (json) printJson(key);
     else print(keyTable([key]));
   });
@@ -139,7 +134,7 @@ function rotateKey(id: string, options: KeyOptions): Promise<void> {
 
 function revokeKey(id: string, { data, json, tenant, reason }: KeyOptions): Promise<void> {
   return withSomni({ data }, 'use', async ({ api }) => {
-    const key = await api.request<ApiKey>('DELETE', pathOf('keys', id), { tenant, reason });
+    const key = await api.delete<ApiKey>(pathOf('keys', id), { tenant, reason });
     if (json) printJson(key);
     else print([`Revoked the ${key.role} key ${key.id}.`]);
   });

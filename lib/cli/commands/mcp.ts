@@ -5,11 +5,10 @@ import type { Command } from 'commander';
 import type { Somni } from '../../client/index.js';
 import { DEFAULT_SPACE } from '../../memory/scope.js';
 import { prepareFolder } from '../data-folder.js';
-import { UsageError } from '../errors.js';
 import { action, type CommonOptions, withCommonOptions } from '../options.js';
 import { interrupted } from '../process.js';
 import { repositoryRoot, repositorySpace } from '../repository-space.js';
-import { readSettings } from '../settings.js';
+import { readSettings, requireKey } from '../settings.js';
 import { say } from '../terminal.js';
 
 export function addMcp(program: Command): void {
@@ -44,9 +43,8 @@ async function open({ data, space, user }: CommonOptions): Promise<Somni> {
   const { url, apiKey, dataFolder } = await readSettings(data);
   const options = { space, user, role: 'agent', retries: 2, logger: { warn: say } } as const;
   if (url) {
-    if (!apiKey) throw new UsageError('SOMNI_URL needs SOMNI_API_KEY. `somni serve` prints where its admin key is.');
     const client = await import('../../client/index.js');
-    return new client.Somni({ ...options, url, key: apiKey });
+    return new client.Somni({ ...options, url, key: requireKey(apiKey) });
   }
   prepareFolder(dataFolder);
   const { openSomni } = await import('../../runtime/embedded.js');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
-import { pathOf } from '../api-client.js';
 import { type Connection, withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
 import {
@@ -165,8 +165,7 @@ function patch(id: string, change: object, options: WriteOptions, deed?: string)
   return withSomni(options, 'use', async (connection) => {
     const path = pathOf('notes', id);
     const { version, status } = await connection.api.get<ShownNote>(path);
-    const body = JSON.stringify({ ...change, reason: options.reason, version });
-    const note = await connection.api.request<ShownNote>('PATCH', path, {}, body);
+    const note = await connection.api.patch<ShownNote>(path, { ...change, reason: options.reason, version });
     await announce(connection, deed ?? `Saved as version ${note.version}`, note, options);
     if (IN_USE.includes(status)) return;
     if (!IN_USE.includes(note.status)) return say(`It stays ${status}, and out of use.`);
@@ -186,7 +185,7 @@ async function widenNote(id: string, text: string | undefined, options: WriteOpt
 
 function revokeNote(id: string, options: WriteOptions): Promise<void> {
   return withSomni(options, 'use', async ({ api }) => {
-    const note = await api.request<ShownNote>('DELETE', pathOf('notes', id), { reason: options.reason });
+    const note = await api.delete<ShownNote>(pathOf('notes', id), { reason: options.reason });
     await announce({ api }, 'Revoked', note, options);
   });
 }

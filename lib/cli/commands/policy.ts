@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import { canonicalJson } from '../../memory/json.js';
-import { pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, notEmpty, ONE_SPACE, withCommonOptions } from '../options.js';
 import { changeOf, policyFields, requireField, shownValue } from '../policy-values.js';
@@ -65,7 +65,7 @@ function setPolicy(pairs: readonly string[], options: CommonOptions & { readonly
     const space = await oneSpace(api, options.space);
     const path = pathOf('spaces', space);
     const before = await api.get<Values>(path);
-    const after = await api.request<Values>('PATCH', path, {}, JSON.stringify({ ...change, reason: options.reason }));
+    const after = await api.patch<Values>(path, { ...change, reason: options.reason });
     const hasMoved = (name: string): boolean => canonicalJson(before[name]) !== canonicalJson(after[name]);
     const lineOf = (name: string): Line => [
       `${name}=${shownValue(after[name])}`,

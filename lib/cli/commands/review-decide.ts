@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import { chunks, unique } from '../../memory/collections.js';
 import type { Decided } from '../../memory/govern/review/decide.js';
 import type { ShownReview } from '../../memory/govern/review/shown-review.js';
 import { counted } from '../../wording/phrases.js';
-import { type ApiClient, pathOf } from '../api-client.js';
+import type { ApiClient } from '../api-client.js';
 import { type Connection, withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
 import { action, choiceOption, notEmpty, withCommonOptions } from '../options.js';

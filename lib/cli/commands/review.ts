@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { ShownReview } from '../../memory/govern/review/shown-review.js';
-import { type ApiClient, pathOf } from '../api-client.js';
+import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import {
   action,

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { DreamReport } from '../../memory/govern/undo/dream-report.js';
 import type { ShownOutcome } from '../../memory/govern/undo/rollback-report.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
 import { counted } from '../../wording/phrases.js';
-import { type ApiClient, pathOf } from '../api-client.js';
+import type { ApiClient } from '../api-client.js';
 import { awaitJob } from '../await-job.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { Scratchpad } from '../../memory/inject/scratchpad.js';
-import { pathOf } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import {
   action,
@@ -84,7 +84,7 @@ function putScratchpad(name: string, options: PutOptions): Promise<void> {
   return withSomni(options, 'create', async ({ api }) => {
     const { user, goal, done, next, value: values, ttl: ttlSeconds } = options;
     const body = { space: await oneSpace(api, options.space), user, goal, done, next, values, ttlSeconds };
-    const stored = await api.request<Scratchpad>('PUT', pathOf('scratchpads', name), {}, JSON.stringify(body));
+    const stored = await api.put<Scratchpad>(pathOf('scratchpads', name), body);
     if (options.json) printJson(stored);
     else print(scratchpadInFull(stored));
   });
@@ -102,7 +102,7 @@ function showScratchpad(name: string, options: CommonOptions): Promise<void> {
 function deleteScratchpad(name: string, options: CommonOptions): Promise<void> {
   return withSomni(options, 'use', async ({ api }) => {
     const scope = { space: await oneSpace(api, options.space), user: options.user };
-    const deleted = await api.request<Scratchpad>('DELETE', pathOf('scratchpads', name), scope);
+    const deleted = await api.delete<Scratchpad>(pathOf('scratchpads', name), scope);
     if (options.json) printJson(deleted);
     else print([`Deleted the scratchpad ${deleted.name} of space ${deleted.space}.`]);
   });

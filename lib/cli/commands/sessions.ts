@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import { SESSION_STATES } from '../../memory/capture/session.js';
 import type { Session, SessionSummary } from '../../memory/capture/session-view.js';
 import { counted } from '../../wording/phrases.js';
-import { type ApiClient, pathOf, Refusal } from '../api-client.js';
+import { type ApiClient, Refusal } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
 import {

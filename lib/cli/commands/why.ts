@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { pathOf } from '../../client/http.js';
 import type { Explanation } from '../../memory/govern/why/explanation.js';
-import { type ApiClient, pathOf } from '../api-client.js';
+import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { action, type CommonOptions, notEmpty, wholeNumber, withCommonOptions } from '../options.js';

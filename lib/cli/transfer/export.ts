@@ -4,7 +4,6 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { FileRecord } from '../../memory/govern/transfer/format.js';
 import { EVIDENCE_LOST, LEFT_BEHIND, type SessionRecord } from '../../memory/govern/transfer/records/sessions.js';
-import type { Page } from '../../memory/storage/pointer-list.js';
 import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
@@ -78,9 +77,7 @@ async function exportLines(
 }
 
 async function* pagesOf(api: ApiClient, space: string, tally: Tally, report: ReportProgress): AsyncGenerator<string> {
-  let cursor: string | undefined;
-  do {
-    const { items, next } = await api.get<Page<FileRecord>>('/v1/export', { space, cursor });
+  for await (const items of api.pages<FileRecord>('/v1/export', { space })) {
     for (const record of items) {
       tally.records[record.type] = (tally.records[record.type] ?? 0) + 1;
       const failure = record.type === 'session' && (record as SessionRecord).head.failure;
@@ -88,8 +85,7 @@ async function* pagesOf(api: ApiClient, space: string, tally: Tally, report: Rep
     }
     yield items.map((record) => `${harmless(JSON.stringify(record))}\n`).join('');
     report(`Exported ${contentsOf(tally.records)}`);
-    cursor = next ?? undefined;
-  } while (cursor);
+  }
 }
 
 /** False when a write failed. */

@@ -2,7 +2,6 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, wr
 import { dirname, join } from 'node:path';
 import { compareText } from '../../memory/collections.js';
 import { NOTE_KINDS, type Note } from '../../memory/notes/note.js';
-import type { Page } from '../../memory/storage/pointer-list.js';
 import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import { CommandError, causeOf, codeOf } from '../errors.js';
@@ -20,14 +19,8 @@ export async function exportMarkdown(
   folder: string,
   options: ExportOptions,
 ): Promise<void> {
-  const notes: Note[] = [];
-  let cursor: string | undefined;
-  do {
-    const status = options.all ? 'all' : undefined;
-    const page = await api.get<Page<Note>>('/v1/notes', { space, status, limit: NOTES_A_PAGE, cursor });
-    notes.push(...page.items);
-    cursor = page.next ?? undefined;
-  } while (cursor);
+  const status = options.all ? 'all' : undefined;
+  const notes = await api.list<Note>('/v1/notes', { space, status, limit: NOTES_A_PAGE });
   notes.sort((a, b) => compareText(a.createdAt, b.createdAt) || compareText(a.id, b.id));
 
   let removed: number;
