@@ -1,7 +1,8 @@
 import { type Connection, pauseAfter } from './connection.js';
+import type { Part } from './cuts.js';
 import { SomniError } from './error.js';
 import type { Notices } from './notices.js';
-import { batchLength, type Part, requestFor } from './parts.js';
+import { batchLength, requestFor } from './parts.js';
 import type { Receipt, Skipped } from './types/logs.js';
 
 /** Lets the events of one step share a request. */

@@ -1,4 +1,5 @@
 import type { ApiRequest } from './connection.js';
+import { type Part, partOf, Repeats } from './cuts.js';
 import { bytesOf, clip, toJson } from './json.js';
 import type { Log, LogEvent } from './types/logs.js';
 
@@ -6,15 +7,6 @@ import type { Log, LogEvent } from './types/logs.js';
 const REQUEST = { bytes: 1024 * 1024, events: 5000, logs: 200 };
 /** Of a longer text the server keeps 32 KB. */
 const LONGEST_TEXT = 256 * 1024;
-
-/** A log, or some of it, as JSON: later changes to the caller's objects do not reach it. */
-export interface Part {
-  readonly json: string;
-  readonly bytes: number;
-  readonly events: number;
-  /** The index in the whole log of its first event. */
-  readonly first: number;
-}
 
 /** Cuts a log so that each event keeps the identity that it has in the whole. Messages stay together. */
 export function partsOf(log: Log): Part[] {
@@ -27,16 +19,14 @@ export function partsOf(log: Log): Part[] {
     parts.push(partOf(`${fields.slice(0, -2)}${held.join()}]}`, held.length, first));
     [held, bytes, first] = [[], 0, first + held.length];
   };
-  const repeats = new Map<string, { original: number; count: number }>();
+  const repeats = new Repeats();
   for (const [index, event] of (events as LogEvent[]).entries()) {
     let json = eventJson(event);
     const size = bytesOf(json) + 1;
     if (held.length > 0 && (bytes + size > REQUEST.bytes || held.length === REQUEST.events)) cut();
     if (event?.id === undefined && event?.at !== undefined) {
-      // Events with one content and time are told apart by their order in a log. Across a cut, they need ids.
-      const { original, count } = repeats.get(json) ?? { original: index, count: 0 };
-      repeats.set(json, { original, count: count + 1 });
-      if (original < first) json = eventJson({ ...event, id: `repeat-${original}-${count}-${toJson(event.at)}` });
+      const repeat = repeats.note(index, json, toJson(event.at));
+      if (repeat && repeat.original < first) json = eventJson({ ...event, id: repeat.id });
     }
     held.push(json);
     bytes += size;
@@ -67,8 +57,4 @@ function eventJson(event: LogEvent): string {
   return JSON.stringify(JSON.parse(json), (_, value) =>
     typeof value === 'string' ? clip(value, LONGEST_TEXT) : value,
   );
-}
-
-function partOf(json: string, events: number, first: number): Part {
-  return { json, bytes: bytesOf(json), events, first };
 }

@@ -1,4 +1,5 @@
 import type { Connection } from './connection.js';
+import { inWholeLog, wasRefused } from './cuts.js';
 import { SomniError } from './error.js';
 import { toJson } from './json.js';
 import { batchLength, partsOf, requestFor } from './parts.js';
@@ -21,11 +22,10 @@ export async function sendLogs(connection: Connection, logs: readonly Log[], dry
     total.duplicates += receipt.duplicates;
     for (const [what, count] of Object.entries(receipt.leftOut ?? {}))
       total.leftOut[what] = (total.leftOut[what] ?? 0) + count;
-    for (const [index, { log, line, first }] of batch.entries()) {
+    for (const [index, { log, line, ...part }] of batch.entries()) {
       const skipped = receipt.skipped.filter((skip) => skip.line === index + 1);
-      total.skipped.push(...skipped.map((skip) => inWholeLog(skip, line, first)));
-      const isRefused = skipped.some(({ code }) => code === 'invalid_request' || code === 'forbidden');
-      if (!isRefused) sessions.add(toJson([log.space, log.user, log.session]));
+      total.skipped.push(...skipped.map((skip) => inWholeLog({ ...skip, line }, part)));
+      if (!wasRefused(skipped)) sessions.add(toJson([log.space, log.user, log.session]));
     }
   }
   if (!refusal || sessions.size > 0) return { ...total, sessions: sessions.size };
@@ -34,9 +34,4 @@ export async function sendLogs(connection: Connection, logs: readonly Log[], dry
     field: refusal.field,
     skipped: total.skipped,
   });
-}
-
-function inWholeLog(skip: Skipped, line: number, first: number): Skipped {
-  const renumber = (text: string): string => text.replace(/^events\[(\d+)\]/, (_, n) => `events[${first + Number(n)}]`);
-  return { ...skip, line, reason: renumber(skip.reason), ...(skip.field && { field: renumber(skip.field) }) };
 }

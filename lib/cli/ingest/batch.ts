@@ -1,9 +1,9 @@
+import { inWholeLog, type Part } from '../../client/cuts.js';
 import type { Receipt, Skipped } from '../../memory/capture/capture.js';
 import type { FoundLog } from '../../memory/capture/intake/finding.js';
 import { CAPTURE_LIMITS } from '../../memory/capture/log.js';
 import { type ApiClient, Refusal } from '../api-client.js';
 import type { Skip } from './skips.js';
-import type { Part } from './split-log.js';
 
 /** Well under the API's limits, so that progress shows and Ctrl-C is soon heard. A larger part goes alone. */
 const BATCH = { bytes: 1024 * 1024, logs: 200 };
@@ -45,8 +45,6 @@ export class Batch {
 
 /** The API counts lines in a request and events in a part. The user needs them counted in the file. */
 export function placeInFile({ file, found, part }: Entry, skipped: Skipped): Skip {
-  const renumber = (text: string): string =>
-    text.replace(/^events\[(\d+)\]/, (_, index: string) => `events[${part.first + Number(index)}]`);
-  const field = skipped.field && renumber(skipped.field);
-  return { file, line: found.lineOf?.(field) ?? found.line, field, reason: renumber(skipped.reason) };
+  const { field, reason } = inWholeLog(skipped, part);
+  return { file, line: found.lineOf?.(field) ?? found.line, field, reason };
 }

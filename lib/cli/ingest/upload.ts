@@ -1,3 +1,4 @@
+import { wasRefused } from '../../client/cuts.js';
 import type { FoundLog } from '../../memory/capture/intake/finding.js';
 import { DEFAULT_SPACE, hashKey } from '../../memory/scope.js';
 import { counted } from '../../wording/phrases.js';
@@ -86,7 +87,7 @@ export class Upload {
         if (skip.code !== 'discard') this.skips.add(placeInFile(entry, skip));
         else if (entry.part.first === 0) counts.discarded++;
       }
-      if (skipped.some(({ code }) => code === 'forbidden' || code === 'invalid_request')) continue;
+      if (wasRefused(skipped)) continue;
       const { space = DEFAULT_SPACE, user, session } = entry.found.log;
       this.spaces.add(space);
       this.sessions.add(hashKey(space, user, session));
