@@ -143,6 +143,21 @@ describe('the hooks, with no server', () => {
     expect(claude.log()).toBe('');
   });
 
+  it('fit long warnings into what Claude Code shows, with each fix and each call for a person', async () => {
+    const { claude, somni, pitfall } = await connected();
+    for (const letter of 'ABCDE') {
+      const { id } = await pitfall(`Note ${letter}: ${'lint is slow, '.repeat(100)}`, 'lint', {
+        fix: `${'wait, '.repeat(80)}then go.`,
+      });
+      await somni.ok('PATCH', `/v1/notes/${id}`, { version: 1, risk: 'high' });
+    }
+    const { additionalContext } = await claude.beforeBash('one', 'make lint');
+    expect(additionalContext.length).toBeLessThan(9000);
+    expect(
+      additionalContext.match(/^- Note .* … .*then go\. \(Ask a person before acting on this\.\)$/gm),
+    ).toHaveLength(5);
+  });
+
   it('still warn while another process holds the write lock', async () => {
     const { claude, pitfall } = await connected();
     await pitfall('Lint is slow.', 'lint');

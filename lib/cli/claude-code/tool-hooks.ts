@@ -1,9 +1,6 @@
-import { givesFix } from '../../client/warnings.js';
+import { renderClipped } from '../../client/warnings.js';
 import { subagentSession } from '../../memory/capture/formats/claude-code.js';
-import { CONFIRM_MARK } from '../../memory/govern/rollout/risk.js';
 import type { Check } from '../../memory/inject/check.js';
-import { oneLine } from '../../memory/inject/render.js';
-import { WRAPPER_TAG } from '../../memory/inject/wrapper.js';
 import { checkInFolder } from '../../runtime/check-folder.js';
 import { holdsData } from '../data-folder.js';
 import { causeOf } from '../errors.js';
@@ -69,11 +66,5 @@ function keepShown({ payload, target, logger }: Hook, warnings: Warnings, isBloc
 }
 
 function textOf(heading: string, warnings: Warnings): string {
-  const room = Math.floor((MAX_CONTEXT_CHARACTERS - FRAME_CHARACTERS) / warnings.length);
-  const lines = warnings.map(({ text, fix, confirm }) => {
-    const mark = confirm ? `[${CONFIRM_MARK}] ` : '';
-    const line = oneLine(mark + (givesFix(text, fix) ? text : `${text} Fix: ${fix}`));
-    return `- ${line.length > room ? `${line.slice(0, room).toWellFormed()}…` : line}`;
-  });
-  return [`<${WRAPPER_TAG}>`, heading, ...lines, `</${WRAPPER_TAG}>`].join('\n');
+  return renderClipped(warnings, heading, Math.floor((MAX_CONTEXT_CHARACTERS - FRAME_CHARACTERS) / warnings.length));
 }

@@ -9,7 +9,10 @@ from .types import CallWarning
 # The server strips this element from logs, so that memory is never evidence for memory.
 TAG = "somni-memory"
 
-TAG_START = re.compile(rf"[<\uff1c\ufe64](?=[\s/\uff0f]*{TAG})", re.IGNORECASE)
+# Unlike other invisible characters these stay, as emoji and several scripts need them.
+JOINERS = "\u200c\u200d"
+
+TAG_START = re.compile(rf"[<\uff1c\ufe64](?=[\s/\uff0f{JOINERS}]*{f'[{JOINERS}]*'.join(TAG)})", re.IGNORECASE)
 
 
 def render_warnings(warnings: Sequence[CallWarning], heading: str = "Known from earlier sessions:") -> str:
@@ -24,5 +27,8 @@ def _line_of(warning: CallWarning) -> str:
     if warning.get("confirm"):
         line += " (Ask a person before acting on this.)"
     # Stored text can end neither the line nor the element.
-    visible = "".join(char for char in " ".join(line.split()) if unicodedata.category(char) not in ("Cc", "Cf"))
-    return TAG_START.sub("&lt;", visible)
+    return TAG_START.sub("&lt;", "".join(filter(_is_shown, " ".join(line.split()))))
+
+
+def _is_shown(char: str) -> bool:
+    return char in JOINERS or unicodedata.category(char) not in ("Cc", "Cf")
