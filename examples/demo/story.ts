@@ -4,7 +4,7 @@ import type { Connection } from '../../lib/cli/connect.js';
 import { CommandError } from '../../lib/cli/errors.js';
 import { type Line, print, styled } from '../../lib/cli/terminal.js';
 import { changeLines } from '../../lib/cli/views/dream.js';
-import { backtestSentence, warningLines } from '../../lib/cli/views/note.js';
+import { warningLines } from '../../lib/cli/views/offered.js';
 import { pathOf } from '../../lib/client/http.js';
 import type { Receipt } from '../../lib/memory/capture/capture.js';
 import type { Log } from '../../lib/memory/capture/log.js';
@@ -14,6 +14,7 @@ import type { Check } from '../../lib/memory/inject/check.js';
 import type { Injection } from '../../lib/memory/inject/injection.js';
 import type { Note } from '../../lib/memory/notes/note.js';
 import { inDiffOrder } from '../../lib/wording/dreams.js';
+import { backtestSentence } from '../../lib/wording/notes.js';
 import { counted } from '../../lib/wording/phrases.js';
 import { readWeek, SPACE, USER, type Week } from './week.js';
 

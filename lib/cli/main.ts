@@ -18,6 +18,7 @@ import { addKeys } from './commands/keys.js';
 import { addMcp } from './commands/mcp.js';
 import { addNotes } from './commands/notes.js';
 import { addPolicy } from './commands/policy.js';
+import { addReindex } from './commands/reindex.js';
 import { addReport } from './commands/report.js';
 import { addResanitize } from './commands/resanitize.js';
 import { addReview } from './commands/review.js';
@@ -53,6 +54,7 @@ const COMMANDS = [
   addPolicy,
   addResanitize,
   addTransfer,
+  addReindex,
   addBackup,
   addServe,
   addConnect,

@@ -19,6 +19,7 @@ interface CommandHelp {
 
 export const ONE_SPACE = 'the space (default: the only one, or else "default")';
 export const EVERY_SPACE = 'only this space (default: every space)';
+export const SPACE_NOT_NEEDED = 'not needed: an id is enough';
 
 /** Adds the options that commands share, and the rest of the help. */
 export function withCommonOptions(command: Command, { space, user, details, examples }: CommandHelp): Command {

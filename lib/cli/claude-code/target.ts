@@ -32,5 +32,6 @@ export function argumentsOf({ data, space, user }: HookOptions): string[] {
 }
 
 export function optionsOf(words: readonly string[]): HookOptions {
-  return Object.fromEntries(words.map((word) => /^--(data|space|user)=(.+)$/s.exec(word)?.slice(1) ?? []));
+  const found = words.map((word) => /^--(data|space|user)=(.+)$/s.exec(word));
+  return Object.fromEntries(found.flatMap((match) => (match ? [match.slice(1)] : [])));
 }

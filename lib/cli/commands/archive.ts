@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { pathOf } from '../../client/http.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { KINDS } from '../../wording/notes.js';
 import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import {
@@ -10,14 +11,16 @@ import {
   EVERY_SPACE,
   notEmpty,
   repeated,
+  SPACE_NOT_NEEDED,
   wholeNumber,
   withCommonOptions,
 } from '../options.js';
 import { unlessInterrupted } from '../process.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { hanging, type Line, print, printJson, say, styled } from '../terminal.js';
-import { KINDS, noteLines } from '../views/note.js';
-import { commandLine, paragraphs } from '../views/words.js';
+import { paragraphs } from '../views/layout.js';
+import { noteLines } from '../views/note.js';
+import { commandLine } from '../views/words.js';
 
 interface ArchiveOptions extends CommonOptions {
   readonly kind?: string;
@@ -35,7 +38,7 @@ export function addArchive(program: Command): void {
     .option('--reason <text>', 'why, for their history', notEmpty)
     .action(action(restoreNotes));
   withCommonOptions(restore, {
-    space: 'not needed: an id is enough',
+    space: SPACE_NOT_NEEDED,
     details: 'A restored note has its earlier standing and a whole new lifetime. Pin it to keep it for good.',
     examples: ['somni archive restore NOTE_ID --reason "Needed at the end of each year."'],
   });

@@ -7,8 +7,7 @@ import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { print, printJson, say } from '../terminal.js';
 import { checkExplanationLines } from '../views/explanation.js';
-import { warningLines } from '../views/note.js';
-import { cautionLines, whyLine } from '../views/offered.js';
+import { cautionLines, warningLines, whyLine } from '../views/offered.js';
 
 /** The shell's `[ -f x ]`, `[[ -f x ]]` and `{ a; b; }` begin as JSON does, but end or go on otherwise. */
 const LIKE_JSON = /^\s*[{[]/;

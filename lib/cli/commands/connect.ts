@@ -18,7 +18,7 @@ import { action, type CommonOptions, choiceOption, withCommonOptions } from '../
 import { repositorySpace } from '../repository-space.js';
 import { print, printJson } from '../terminal.js';
 import { importLines, settingsLines, storageLines } from '../views/connect.js';
-import { fieldLines, paragraphs } from '../views/words.js';
+import { fieldLines, paragraphs } from '../views/layout.js';
 
 interface ConnectOptions extends CommonOptions {
   readonly scope?: SettingsScope;

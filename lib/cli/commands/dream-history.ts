@@ -4,12 +4,20 @@ import type { Dream } from '../../memory/dream/dream.js';
 import { inDiffOrder } from '../../wording/dreams.js';
 import { withEveryChange } from '../await-dream.js';
 import { withSomni } from '../connect.js';
-import { action, type CommonOptions, EVERY_SPACE, notEmpty, wholeNumber, withCommonOptions } from '../options.js';
+import {
+  action,
+  type CommonOptions,
+  EVERY_SPACE,
+  notEmpty,
+  SPACE_NOT_NEEDED,
+  wholeNumber,
+  withCommonOptions,
+} from '../options.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson, say } from '../terminal.js';
 import { changeLines, dreamTable, nextSteps, reportLines } from '../views/dream.js';
+import { paragraphs } from '../views/layout.js';
 import { rollbackLines } from '../views/rollback.js';
-import { paragraphs } from '../views/words.js';
 
 export function addDreamHistory(dream: Command): void {
   const list = dream
@@ -24,7 +32,7 @@ export function addDreamHistory(dream: Command): void {
     .description("print a dream's report and its whole diff")
     .argument('<id>', "the dream's id", notEmpty)
     .action(action(showDream));
-  withCommonOptions(show, { space: 'not needed: an id is enough', examples: ['somni dream show DREAM_ID | less'] });
+  withCommonOptions(show, { space: SPACE_NOT_NEEDED, examples: ['somni dream show DREAM_ID | less'] });
 }
 
 function listDreams(options: CommonOptions & { limit?: number; previews?: boolean }): Promise<void> {

@@ -15,7 +15,8 @@ import { reportsOfResumed, unfinishedDreams } from '../resumed-dreams.js';
 import { hintAtSpaces, listSpaces } from '../spaces.js';
 import { type Line, print, printJson, say, styled } from '../terminal.js';
 import { changeLines, nextSteps, reportLines } from '../views/dream.js';
-import { commandLine, paragraphs, someOf } from '../views/words.js';
+import { paragraphs } from '../views/layout.js';
+import { commandLine, someOf } from '../views/words.js';
 import { addDreamHistory } from './dream-history.js';
 
 const CHANGES_SHOWN = 20;

@@ -7,7 +7,8 @@ import { action, type CommonOptions, choiceOption, EVERY_SPACE, notEmpty, withCo
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson, say } from '../terminal.js';
 import { effectLines, inEffectOrder, spaceEffectLines, VERDICTS } from '../views/effect.js';
-import { commandLine, paragraphs } from '../views/words.js';
+import { paragraphs } from '../views/layout.js';
+import { commandLine } from '../views/words.js';
 
 interface EffectOptions extends CommonOptions {
   readonly verdict?: string;

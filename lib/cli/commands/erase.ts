@@ -14,7 +14,8 @@ import { interruption } from '../process.js';
 import { oneSpace } from '../spaces.js';
 import { familyOf } from '../subagent-sessions.js';
 import { type Line, print, printJson, say } from '../terminal.js';
-import { commandLine, fieldLines, minuteOf, paragraphs, someOf } from '../views/words.js';
+import { fieldLines, paragraphs } from '../views/layout.js';
+import { commandLine, minuteOf, someOf } from '../views/words.js';
 
 interface EraseOptions extends CommonOptions {
   readonly session?: string;

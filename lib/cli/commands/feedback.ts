@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { FeedbackReceipt } from '../../memory/notes/feedback.js';
+import { recordWords } from '../../wording/notes.js';
 import { counted, details } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
-import { action, type CommonOptions, notEmpty, repeated, withCommonOptions } from '../options.js';
+import { action, type CommonOptions, notEmpty, repeated, SPACE_NOT_NEEDED, withCommonOptions } from '../options.js';
 import { unlessInterrupted } from '../process.js';
 import { type Line, print, printJson, styled } from '../terminal.js';
-import { recordWords } from '../views/note.js';
 
 interface FeedbackOptions extends CommonOptions {
   readonly injection?: string;
@@ -33,7 +33,7 @@ export function addFeedback(program: Command): void {
     .option('--text <text>', "why, for the note's history")
     .action(action(giveFeedback));
   withCommonOptions(command, {
-    space: 'not needed: an id is enough',
+    space: SPACE_NOT_NEEDED,
     user: 'the user who says so',
     examples: [
       'somni feedback --injection ID --helpful',

@@ -5,7 +5,8 @@ import { action, type CommonOptions, ONE_SPACE, wholeNumber, withCommonOptions }
 import { unlessInterrupted } from '../process.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { type Line, print, printJson, say } from '../terminal.js';
-import { paragraphs, someOf, table } from '../views/words.js';
+import { paragraphs, table } from '../views/layout.js';
+import { someOf } from '../views/words.js';
 
 const IDS_SHOWN = 3;
 

@@ -1,3 +1,4 @@
+import { DEFAULT_SPACE } from '../../memory/scope.js';
 import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
@@ -35,7 +36,7 @@ export async function ingestMarkdown(paths: readonly string[], options: Markdown
 }
 
 function summaryLines({ added, duplicates, skipped, dryRun }: MarkdownSummary, options: MarkdownOptions): Line[] {
-  const { space = 'default', verified } = options;
+  const { space = DEFAULT_SPACE, verified } = options;
   const held = added.filter(({ status }) => status === 'quarantined').length;
   const notes = counted(added.length, `new ${verified ? 'verified' : 'unconfirmed'} note`);
   const next = commandLine([held > 0 ? 'review' : 'notes', '--space', space], options);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Injection } from '../../memory/inject/injection.js';
+import { KINDS } from '../../wording/notes.js';
 import { counted } from '../../wording/phrases.js';
 import { withSomni } from '../connect.js';
 import {
@@ -17,7 +18,6 @@ import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { printContext, printJson, say } from '../terminal.js';
 import { injectionExplanationLines } from '../views/explanation.js';
-import { KINDS } from '../views/note.js';
 import { whyLine } from '../views/offered.js';
 
 const SCRATCHPAD_HINTS = {

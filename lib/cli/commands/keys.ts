@@ -9,7 +9,8 @@ import { UsageError } from '../errors.js';
 import { action, type CommonOptions, choiceOption, notEmpty, repeated, withCommonOptions } from '../options.js';
 import { print, printJson, say } from '../terminal.js';
 import { keyTable } from '../views/key.js';
-import { fieldLines, minuteOf } from '../views/words.js';
+import { fieldLines } from '../views/layout.js';
+import { minuteOf } from '../views/words.js';
 
 const NEVER = 'never';
 

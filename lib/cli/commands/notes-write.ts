@@ -1,38 +1,31 @@
 import type { Command } from 'commander';
 import { pathOf } from '../../client/http.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { backtestSentence, KINDS } from '../../wording/notes.js';
 import { type Connection, withSomni } from '../connect.js';
-import { UsageError } from '../errors.js';
 import {
   action,
   type CommonOptions,
   choiceOption,
   notEmpty,
   ONE_SPACE,
-  parseJson,
-  repeated,
+  SPACE_NOT_NEEDED,
   withCommonOptions,
 } from '../options.js';
 import { unlessInterrupted } from '../process.js';
 import { oneSpace } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { print, printJson, say } from '../terminal.js';
-import { backtestSentence, KINDS, noteLines } from '../views/note.js';
+import { noteLines } from '../views/note.js';
 import { commandLine } from '../views/words.js';
+import { type ContentOptions, contentOf, withContentOptions } from './note-content.js';
 
-const SPACE_NOT_NEEDED = 'not needed: an id is enough';
 /** With `auto`, the note's words decide. */
 const RISKS = ['high', 'low', 'auto'];
 const IN_USE: readonly ShownNote['status'][] = ['hypothesis', 'verified'];
 
-export interface WriteOptions extends CommonOptions {
+interface WriteOptions extends CommonOptions, ContentOptions {
   readonly kind?: string;
-  readonly tag?: string[];
-  readonly entity?: string[];
-  readonly relation?: string[];
-  readonly trigger?: string;
-  readonly fix?: string;
-  readonly action?: string;
   readonly reason?: string;
   readonly dryRun?: boolean;
   readonly risk?: string;
@@ -116,33 +109,6 @@ function addWidening(notes: Command): void {
       'somni notes widen NOTE_ID --into blog',
     ],
   });
-}
-
-export function withContentOptions(command: Command): Command {
-  return command
-    .option('--tag <tag>', 'a tag; may be repeated', repeated)
-    .option('--entity <name>', 'a thing that it is about; may be repeated', repeated)
-    .option('--relation <triple>', "'SUBJECT|PREDICATE|OBJECT'; may be repeated", repeated)
-    .option('--trigger <json>', 'the calls that it warns of')
-    .option('--fix <text>', 'what to do instead')
-    .addOption(choiceOption('--action <action>', 'what its warning asks of the agent', ['advise', 'block']));
-}
-
-export function contentOf({ tag, entity, relation, trigger, fix, action }: WriteOptions): object {
-  return {
-    tags: tag,
-    entities: entity,
-    relations: relation?.map(relationOf),
-    trigger: trigger === undefined ? undefined : parseJson(trigger, '--trigger'),
-    fix,
-    action,
-  };
-}
-
-function relationOf(triple: string): object {
-  const [subject, predicate, object, ...more] = triple.split('|');
-  if (subject && predicate && object && more.length === 0) return { subject, predicate, object };
-  throw new UsageError("--relation needs three parts: 'SUBJECT|PREDICATE|OBJECT'.");
 }
 
 async function addNote(text: string, options: WriteOptions): Promise<void> {

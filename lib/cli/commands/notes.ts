@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { pathOf } from '../../client/http.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { KINDS } from '../../wording/notes.js';
 import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
@@ -11,14 +12,16 @@ import {
   EVERY_SPACE,
   notEmpty,
   repeated,
+  SPACE_NOT_NEEDED,
   wholeNumber,
   withCommonOptions,
 } from '../options.js';
 import { unlessInterrupted } from '../process.js';
 import { everySpace, hintAtSpaces, listSpaces } from '../spaces.js';
 import { type Line, print, printJson, say, styled } from '../terminal.js';
-import { groupedNoteLines, inListOrder, KINDS, noteInFull, noteLines, STATUSES } from '../views/note.js';
-import { commandLine, paragraphs } from '../views/words.js';
+import { paragraphs } from '../views/layout.js';
+import { groupedNoteLines, inListOrder, noteInFull, noteLines, STATUSES } from '../views/note.js';
+import { commandLine } from '../views/words.js';
 import { addNoteWriting } from './notes-write.js';
 
 interface ListOptions extends CommonOptions {
@@ -37,7 +40,7 @@ export function addNotes(program: Command): void {
     .argument('<id>', "the note's id", notEmpty)
     .action(action(showNote));
   withCommonOptions(show, {
-    space: 'not needed: an id is enough',
+    space: SPACE_NOT_NEEDED,
     user: "with an agent's key: the user whose note it is",
     examples: ['somni notes show NOTE_ID'],
   });

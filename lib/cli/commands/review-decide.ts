@@ -7,13 +7,13 @@ import { counted } from '../../wording/phrases.js';
 import type { ApiClient } from '../api-client.js';
 import { type Connection, withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
-import { action, choiceOption, notEmpty, withCommonOptions } from '../options.js';
+import { action, type CommonOptions, choiceOption, notEmpty, SPACE_NOT_NEEDED, withCommonOptions } from '../options.js';
 import { unlessInterrupted } from '../process.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { textOf } from '../standard-input.js';
 import { print, printJson, say } from '../terminal.js';
 import { decidedLine, REVIEW_KINDS } from '../views/review.js';
-import { contentOf, type WriteOptions, withContentOptions } from './notes-write.js';
+import { type ContentOptions, contentOf, withContentOptions } from './note-content.js';
 
 const IDS_A_REQUEST = 100;
 const FORCE = 'also where a note has changed since it was proposed';
@@ -23,7 +23,9 @@ const DECISIONS = {
   dismiss: 'close it, and leave every note as it is',
 };
 
-interface DecideOptions extends WriteOptions {
+interface DecideOptions extends CommonOptions, ContentOptions {
+  readonly kind?: string;
+  readonly reason?: string;
   readonly all?: boolean;
   readonly force?: boolean;
 }
@@ -56,7 +58,7 @@ export function addReviewDecisions(review: Command): void {
     .option('--force', FORCE)
     .action(action(editReview));
   withCommonOptions(edit, {
-    space: 'not needed: an id is enough',
+    space: SPACE_NOT_NEEDED,
     examples: ['somni review edit REVIEW_ID "Refunds under 50 euros need no approval."'],
   });
 }

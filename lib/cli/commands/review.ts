@@ -9,13 +9,15 @@ import {
   choiceOption,
   EVERY_SPACE,
   notEmpty,
+  SPACE_NOT_NEEDED,
   wholeNumber,
   withCommonOptions,
 } from '../options.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson, say } from '../terminal.js';
+import { paragraphs } from '../views/layout.js';
 import { queueLines, REVIEW_KINDS, reviewLines } from '../views/review.js';
-import { commandLine, paragraphs } from '../views/words.js';
+import { commandLine } from '../views/words.js';
 import { addReviewDecisions } from './review-decide.js';
 
 interface ListOptions extends CommonOptions {
@@ -32,7 +34,7 @@ export function addReview(program: Command): void {
     .description('print a review with both sides and their evidence')
     .argument('<id>', "the review's id", notEmpty)
     .action(action(showReview));
-  withCommonOptions(show, { space: 'not needed: an id is enough', examples: ['somni review show REVIEW_ID'] });
+  withCommonOptions(show, { space: SPACE_NOT_NEEDED, examples: ['somni review show REVIEW_ID'] });
   addReviewDecisions(review);
 }
 

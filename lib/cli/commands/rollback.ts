@@ -9,7 +9,7 @@ import { awaitJob } from '../await-job.js';
 import { withSomni } from '../connect.js';
 import { CommandError, UsageError } from '../errors.js';
 import { EXIT } from '../exit-codes.js';
-import { action, type CommonOptions, notEmpty, wholeNumber, withCommonOptions } from '../options.js';
+import { action, type CommonOptions, notEmpty, SPACE_NOT_NEEDED, wholeNumber, withCommonOptions } from '../options.js';
 import { print, printJson, say } from '../terminal.js';
 import { noteLines } from '../views/note.js';
 import { rollbackLines } from '../views/rollback.js';
@@ -34,7 +34,7 @@ export function addRollback(program: Command): void {
     .option('--reason <text>', 'why, for the history and the audit', notEmpty)
     .action(action(rollback));
   withCommonOptions(command, {
-    space: 'not needed: an id is enough',
+    space: SPACE_NOT_NEEDED,
     details: `A later edit is never undone: its note is listed as a conflict, and the exit code is ${EXIT.skipped}.`,
     examples: ['somni rollback DREAM_ID --dry-run', 'somni rollback NOTE_ID --to 2 --reason "The edit was wrong"'],
   });

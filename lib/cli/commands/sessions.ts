@@ -17,8 +17,9 @@ import {
 } from '../options.js';
 import { everySpace, hintAtSpaces } from '../spaces.js';
 import { type Line, print, printJson, say, styled } from '../terminal.js';
+import { paragraphs } from '../views/layout.js';
 import { sessionInFull, sessionTable } from '../views/session.js';
-import { paragraphs, shellWord, someOf } from '../views/words.js';
+import { shellWord, someOf } from '../views/words.js';
 
 interface ListOptions extends CommonOptions {
   readonly state?: string;

@@ -1,15 +1,6 @@
-import { type Command, Option } from 'commander';
-import type { Job } from '../../memory/govern/jobs/job.js';
-import { awaitJob } from '../await-job.js';
-import { withSomni } from '../connect.js';
-import { requireData } from '../data-folder.js';
-import { EXIT } from '../exit-codes.js';
-import { action, type CommonOptions, EVERY_SPACE, notEmpty, ONE_SPACE, withCommonOptions } from '../options.js';
-import { readFolderSettings } from '../settings.js';
-import { everySpace, hintAtSpaces } from '../spaces.js';
-import { print, printJson } from '../terminal.js';
+import type { Command } from 'commander';
+import { action, type CommonOptions, notEmpty, ONE_SPACE, withCommonOptions } from '../options.js';
 import type { ExportOptions } from '../transfer/export.js';
-import { buildWholeIndex, contentsOfIndex } from '../whole-index.js';
 
 const EXPORT_DETAILS = `The file holds every user's sanitized words and the space's masking key, with
 which a guess at a masked value can be tested. Keep it as you keep the data.`;
@@ -18,10 +9,6 @@ const IMPORT_DETAILS = `It adds what the space lacks and overwrites nothing, so 
 and that finishes one that was stopped. The file may be gzipped.
 
 Exit codes: 0 all is there, 3 some records were skipped, 1 or 2 it was refused.`;
-
-const REINDEX_DETAILS = `Run it after changing the embedding model, or when index.db is lost or stale.
-No note changes, and nothing is dreamed. Searches miss what it has not reached.
-When index.db is damaged, stop the server and add --recreate.`;
 
 export function addTransfer(program: Command): void {
   const exporter = program
@@ -55,48 +42,4 @@ export function addTransfer(program: Command): void {
     details: IMPORT_DETAILS,
     examples: ['somni import shop.jsonl', 'somni export --space shop | somni import - --space shop-staging'],
   });
-
-  const reindexer = program
-    .command('reindex')
-    .description('build the search index again from the notes and the evidence')
-    .addOption(
-      new Option('--recreate', "drop a folder's index first, and build it for every tenant").conflicts([
-        'space',
-        'here',
-      ]),
-    )
-    .action(
-      action((options: CommonOptions & { recreate?: boolean }) =>
-        options.recreate ? recreate(options) : reindex(options),
-      ),
-    );
-  withCommonOptions(reindexer, {
-    space: EVERY_SPACE,
-    details: REINDEX_DETAILS,
-    examples: ['somni reindex', 'somni reindex --space shop'],
-  });
-}
-
-async function reindex(options: CommonOptions): Promise<void> {
-  await withSomni(options, 'use', async ({ api }) => {
-    const jobs: Job[] = [];
-    for (const space of await everySpace(api, options.space)) {
-      const job = await awaitJob(api, await api.post<Job>('/v1/reindex', { space }));
-      jobs.push(job);
-      if (!options.json) print([`${space}: ${job.summary}`]);
-    }
-    if (options.json) printJson({ items: jobs });
-    else if (jobs.length === 0) print(['There is nothing to index. Start with `somni ingest`.']);
-    if (jobs.every(({ counts }) => !counts.notes && !counts.sessions)) await hintAtSpaces(api, options.space);
-    if (jobs.some(({ counts }) => counts.unreadable)) process.exitCode = EXIT.skipped;
-  });
-}
-
-async function recreate(options: CommonOptions): Promise<void> {
-  const config = await readFolderSettings(options.data);
-  requireData(config.dataFolder);
-  (await import('../../runtime/rebuild-index.js')).dropIndex(config.dataFolder);
-  const rebuilt = await buildWholeIndex(config, options);
-  if (options.json) printJson(rebuilt);
-  else print([`Indexed ${contentsOfIndex(rebuilt)}.`]);
 }

@@ -4,7 +4,7 @@ import type { Explanation } from '../../memory/govern/why/explanation.js';
 import type { ApiClient } from '../api-client.js';
 import { withSomni } from '../connect.js';
 import { UsageError } from '../errors.js';
-import { action, type CommonOptions, notEmpty, wholeNumber, withCommonOptions } from '../options.js';
+import { action, type CommonOptions, notEmpty, SPACE_NOT_NEEDED, wholeNumber, withCommonOptions } from '../options.js';
 import { print, printJson } from '../terminal.js';
 import { explanationLines } from '../views/why.js';
 import { commandLine } from '../views/words.js';
@@ -26,7 +26,7 @@ export function addWhy(program: Command): void {
     .option('--all', `print every quote, and not ${QUOTES_SHOWN} of each note that was offered`)
     .action(action(why));
   withCommonOptions(command, {
-    space: 'not needed: an id is enough',
+    space: SPACE_NOT_NEEDED,
     details: '`somni inject` and `somni check` print their ids. Each quote is checked against the stored evidence.',
     examples: ['somni why INJECTION_ID', 'somni why NOTE_ID --at-version 1'],
   });

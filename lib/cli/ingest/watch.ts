@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { UNFINISHED_LINE } from '../../memory/capture/intake/left-out.js';
 import { Owners } from '../../memory/capture/intake/owners.js';
 import { counted } from '../../wording/phrases.js';
@@ -26,7 +27,7 @@ export async function watchPaths(
   paths: readonly string[],
   options: IngestOptions,
 ): Promise<void> {
-  const known = new Map<string, Known>();
+  const known = new LRUCache<string, Known>({ max: FILES_REMEMBERED });
   let held = new Held(new Owners(options.user !== undefined), true);
 
   const ingestFile = async (path: string): Promise<void> => {
@@ -41,9 +42,7 @@ export async function watchPaths(
     held = stillHeld;
     const [file] = summary.files as [FileSummary];
     const { [UNFINISHED_LINE]: _, ...leftOutInAll } = file.leftOut;
-    known.delete(path);
     known.set(path, { marks: news.marks, leftOut: leftOutInAll });
-    for (const oldest of [...known.keys()].slice(0, -FILES_REMEMBERED)) known.delete(oldest);
 
     const change = { ...file, leftOut: news.leftOutSince(leftOutInAll) };
     const isEmpty = file.noConversation && Object.keys(file.leftOut).length === 0;

@@ -6,6 +6,7 @@ import {
   type SkipCode,
   sumOf,
 } from '../../memory/govern/transfer/report.js';
+import { whole } from '../../wording/amounts.js';
 import { counted } from '../../wording/phrases.js';
 import { type ApiClient, Refusal } from '../api-client.js';
 import { withSomni } from '../connect.js';
@@ -33,7 +34,7 @@ export async function runImport(file: string | undefined, options: CommonOptions
     withSomni(options, 'create', async ({ api, local }) => {
       const report = await withProgress(async (show) => {
         const sent = await send(api, path, options.space, (read) =>
-          show(`Imported ${read.toLocaleString('en-US')} of ${counted(records, 'record')}`),
+          show(`Imported ${whole(read)} of ${counted(records, 'record')}`),
         );
         await unlessInterrupted(
           local?.finishIndexing((embedded) => show(`Indexing: ${counted(embedded, 'text')} embedded`)),

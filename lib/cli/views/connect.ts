@@ -3,7 +3,8 @@ import type { Imported, ImportedSpace } from '../claude-code/import-past.js';
 import type { Settings, SettingsScope } from '../claude-code/settings-file.js';
 import { argumentsOf, type Target } from '../claude-code/target.js';
 import type { Line } from '../terminal.js';
-import { commandLine, shellWord, table } from './words.js';
+import { table } from './layout.js';
+import { commandLine, shellWord } from './words.js';
 
 interface SettingsChange {
   readonly path: string;

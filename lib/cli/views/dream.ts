@@ -4,8 +4,9 @@ import { reasonSentence } from '../../wording/dreams.js';
 import { counted, details } from '../../wording/phrases.js';
 import type { CommonOptions } from '../options.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
+import { table } from './layout.js';
 import { briefJson } from './trigger.js';
-import { commandLine, minuteOf, table } from './words.js';
+import { commandLine, minuteOf } from './words.js';
 
 const SIGNS: Record<ChangeType, [string, Style]> = {
   add: ['+', 'green'],

@@ -1,4 +1,5 @@
 import type { Effect } from '../../memory/govern/rollout/effect.js';
+import { percent } from '../../wording/amounts.js';
 import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
 import { minuteOf } from './words.js';
@@ -34,7 +35,7 @@ export function spaceEffectLines(effects: readonly Effect[]): Line[] {
 export function effectLines({ note, text, kind, status, user, share, since, verdict, summary }: Effect): Line[] {
   const about = details(
     `${status} ${kind}`,
-    share > 0 && `guidance for ${100 * share}% of sessions`,
+    share > 0 && `guidance for ${percent(share)} of sessions`,
     user !== undefined && `user ${user}`,
     since !== null && `since ${minuteOf(since)} UTC`,
     note,

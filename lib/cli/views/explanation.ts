@@ -3,7 +3,7 @@ import type { Injection } from '../../memory/inject/injection.js';
 import { shorten } from '../../memory/text.js';
 import { counted, details } from '../../wording/phrases.js';
 import { type Line, styled } from '../terminal.js';
-import { paragraphs } from './words.js';
+import { paragraphs } from './layout.js';
 
 const TEXT_CHARACTERS = 100;
 

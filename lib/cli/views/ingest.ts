@@ -1,6 +1,7 @@
 import { listLeftOut, sumLeftOut } from '../../memory/capture/intake/left-out.js';
 import { OWN_FORMAT } from '../../memory/capture/intake/recognise.js';
 import { groupBy } from '../../memory/collections.js';
+import { whole } from '../../wording/amounts.js';
 import { counted } from '../../wording/phrases.js';
 import type { FileSummary, IngestOptions, IngestSummary } from '../ingest/ingest.js';
 import type { Line } from '../terminal.js';
@@ -12,7 +13,7 @@ const FILES_LISTED = 20;
 export function summaryLines(summary: IngestSummary, options: IngestOptions): Line[] {
   const { accepted, duplicates, discarded, sessions, spaces, skipped, dryRun } = summary;
   const files = fileLines(summary.files);
-  const skips = `${skipped.length.toLocaleString('en-US')} skipped`;
+  const skips = `${whole(skipped.length)} skipped`;
   if (sessions === 0) return [...files, `No log was ${skipped.length > 0 ? `taken: ${skips}` : 'found'}.`];
   const where = `${counted(sessions, 'session')} in ${spaces.length > 1 ? 'spaces' : 'space'} ${someOf(spaces)}`;
   const discards = discarded > 0 ? `, ${counted(discarded, 'log')} discarded as marked` : '';
@@ -32,7 +33,7 @@ export function changeLine({ accepted, duplicates, skipped, dryRun }: IngestSumm
     file.format,
     `${counted(accepted, 'new event')}${dryRun ? ' would be stored' : ''}`,
     duplicates > 0 && counted(duplicates, 'duplicate'),
-    skipped.length > 0 && `${skipped.length.toLocaleString('en-US')} skipped`,
+    skipped.length > 0 && `${whole(skipped.length)} skipped`,
   ];
   const kinds = listLeftOut(file.leftOut);
   return `${file.file}: ${parts.filter(Boolean).join(', ')}${kinds && `; left out: ${kinds}`}`;
@@ -51,12 +52,8 @@ function fileLines(files: readonly FileSummary[]): string[] {
 /** The files are alike in their format, and in whether they hold a conversation. */
 function fileLine(files: readonly [FileSummary, ...FileSummary[]]): string {
   const [{ file, format, noConversation }] = files;
-  const names = noConversation
-    ? ` (${someOf(
-        files.map((each) => each.file),
-        3,
-      )})`
-    : '';
+  const paths = files.map((each) => each.file);
+  const names = noConversation ? ` (${someOf(paths, 3)})` : '';
   const subject = files.length === 1 ? file : counted(files.length, 'file') + names;
   const events = files.reduce((sum, each) => sum + each.events, 0);
   const content = noConversation

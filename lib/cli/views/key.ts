@@ -1,6 +1,7 @@
 import type { ApiKey } from '../../memory/govern/keys/keys.js';
 import type { Line } from '../terminal.js';
-import { minuteOf, table } from './words.js';
+import { table } from './layout.js';
+import { minuteOf } from './words.js';
 
 export function keyTable(keys: readonly ApiKey[]): Line[] {
   const rows = keys.map((key) => {

@@ -1,13 +1,12 @@
 import { givesFix } from '../../client/warnings.js';
-import type { Check } from '../../memory/inject/check.js';
 import type { Citation, NoteStatus } from '../../memory/notes/note.js';
 import type { ShownNote } from '../../memory/notes/shown-note.js';
+import { percent } from '../../wording/amounts.js';
 import { backtestSentence, KIND_HEADINGS, KINDS, recordWords } from '../../wording/notes.js';
 import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { fieldLines, minuteOf, paragraphs } from './words.js';
-
-export { backtestSentence, KINDS, recordWords };
+import { fieldLines, paragraphs } from './layout.js';
+import { minuteOf } from './words.js';
 
 const STATUS_STYLES: Record<NoteStatus, Style> = {
   verified: 'green',
@@ -62,16 +61,6 @@ export function noteLines(note: ShownNote): Line[] {
   return [...hanging('- ', note.text), ...fixLines(note), standing];
 }
 
-export function warningLines(warning: Check['warnings'][number]): Line[] {
-  const lead = warning.action === 'block' ? styled('red', 'Blocked: ') : styled('yellow', 'Warning: ');
-  const about = details(`note ${warning.note}`, `confidence ${warning.confidence.toFixed(2)}`);
-  return [
-    ...hanging(lead, warning.text),
-    ...(warning.fix ? hanging('  Fix: ', warning.fix) : []),
-    styled('dim', `  ${about}`),
-  ];
-}
-
 export function noteInFull(note: ShownNote, versions: readonly ShownNote[]): Line[] {
   const fields = {
     Note: details(note.id, `version ${note.version}`, note.kind),
@@ -112,7 +101,7 @@ export function noteInFull(note: ShownNote, versions: readonly ShownNote[]): Lin
 }
 
 function guidanceWords({ share }: ShownNote): string | undefined {
-  return share ? `guidance in ${Math.round(100 * share)}% of sessions` : undefined;
+  return share ? `guidance in ${percent(share)} of sessions` : undefined;
 }
 
 function qualityWords({ score, parts }: ShownNote['quality']): string {

@@ -4,7 +4,7 @@ import type { MetricsReport } from '../../memory/govern/measure/report.js';
 import { DAY, isoTime } from '../../memory/ports/clock.js';
 import { decimal, dollars, type Format, percent, whole } from '../../wording/amounts.js';
 import { type Line, styled } from '../terminal.js';
-import { table } from './words.js';
+import { table } from './layout.js';
 
 const DAYS_SHOWN = 10;
 const WEEKS_SHOWN = 13;

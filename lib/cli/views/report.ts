@@ -7,8 +7,9 @@ import { FRESH_DAYS } from '../../memory/govern/measure/windows.js';
 import { decimal, dollars, duration, type Format, percent, signed, size, whole } from '../../wording/amounts.js';
 import { counted } from '../../wording/phrases.js';
 import { type Line, styled } from '../terminal.js';
+import { paragraphs, table } from './layout.js';
 import { dayLines, weekLines } from './report-trend.js';
-import { minuteOf, paragraphs, table } from './words.js';
+import { minuteOf } from './words.js';
 
 /** A share that is known no more closely than this, from end to end of its interval, says little. */
 const WIDE_INTERVAL = 0.2;

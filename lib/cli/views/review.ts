@@ -3,7 +3,8 @@ import type { ReviewKind } from '../../memory/govern/review/review.js';
 import type { ShownChange, ShownReview } from '../../memory/govern/review/shown-review.js';
 import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, styled } from '../terminal.js';
-import { minuteOf, paragraphs } from './words.js';
+import { paragraphs } from './layout.js';
+import { minuteOf } from './words.js';
 
 type Side = ShownChange['proposed'];
 

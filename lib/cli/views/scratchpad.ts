@@ -2,7 +2,8 @@ import type { Scratchpad } from '../../memory/inject/scratchpad.js';
 import { shorten } from '../../memory/text.js';
 import { details } from '../../wording/phrases.js';
 import type { Line } from '../terminal.js';
-import { fieldLines, minuteOf, table } from './words.js';
+import { fieldLines, table } from './layout.js';
+import { minuteOf } from './words.js';
 
 const GOAL_CHARACTERS = 60;
 

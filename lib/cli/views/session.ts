@@ -2,7 +2,8 @@ import type { LogEvent } from '../../memory/capture/log.js';
 import type { Session, SessionSummary } from '../../memory/capture/session-view.js';
 import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, styled } from '../terminal.js';
-import { minuteOf, paragraphs, table } from './words.js';
+import { paragraphs, table } from './layout.js';
+import { minuteOf } from './words.js';
 
 type SessionEvent = Session['events'][number];
 

@@ -1,7 +1,8 @@
 import type { ExplainedNote, Explanation, SourceEvent } from '../../memory/govern/why/explanation.js';
 import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, type Style, styled } from '../terminal.js';
-import { minuteOf, paragraphs } from './words.js';
+import { paragraphs } from './layout.js';
+import { minuteOf } from './words.js';
 
 type Quote = ExplainedNote['quotes'][number];
 
