@@ -4,6 +4,7 @@ import type { ShownChange, ShownReview } from '../../memory/govern/review/shown-
 import { counted, details } from '../../wording/phrases.js';
 import { hanging, type Line, styled } from '../terminal.js';
 import { paragraphs } from './layout.js';
+import { briefJson } from './trigger.js';
 import { minuteOf } from './words.js';
 
 type Side = ShownChange['proposed'];
@@ -98,7 +99,7 @@ function sideLines(label: string, side: Side, inFull: boolean, flags?: string): 
   return [
     ...lines,
     ...(side.fix ? labelled('', `Fix: ${side.fix}`) : []),
-    ...(side.trigger ? labelled('', `Trigger: ${JSON.stringify(side.trigger)}`) : []),
+    ...(side.trigger ? labelled('', `Trigger: ${briefJson(side.trigger)}`) : []),
     ...[...quotes.values()].flatMap(({ stance, quote, at, session, user }) => [
       ...labelled('', `${stance}: "${quote}"`),
       aside(`  ${details(minuteOf(at), `session ${session}`, user !== undefined && `user ${user}`)}`),
