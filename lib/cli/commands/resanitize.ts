@@ -3,6 +3,7 @@ import type { Job } from '../../memory/govern/jobs/job.js';
 import { awaitJob } from '../await-job.js';
 import { withSomni } from '../connect.js';
 import { action, type CommonOptions, ONE_SPACE, withCommonOptions } from '../options.js';
+import { unlessInterrupted } from '../process.js';
 import { hintAtSpaces, oneSpace } from '../spaces.js';
 import { print, printJson, say } from '../terminal.js';
 import { commandLine } from '../views/words.js';
@@ -28,7 +29,7 @@ function resanitize(options: ResanitizeOptions): Promise<void> {
   return withSomni(options, 'use', async ({ api, local }) => {
     const space = await oneSpace(api, options.space);
     const job = await awaitJob(api, await api.post<Job>('/v1/resanitize', { space, dryRun: options.dryRun }));
-    await local?.finishIndexing();
+    await unlessInterrupted(local?.finishIndexing());
     if (options.json) printJson(job);
     else print([`Space ${space}: ${job.summary}`]);
     const { sessionsRead, ...changed } = job.counts;
