@@ -1,4 +1,4 @@
-import { type Expectation, type Key, type Range, TABLE_LIMITS, type Write } from './table.js';
+import { type Expectation, type Key, keyOf, type Range, TABLE_LIMITS, type Write } from './table.js';
 
 const PRINTABLE_ASCII = /^[ -~]*$/;
 
@@ -45,16 +45,16 @@ export function checkWrites(writes: readonly Write[]): CheckedWrite[] {
 
 function describeWrite(write: Write): CheckedWrite {
   // A caller may pass a whole row as a key. Its value must not reach an error message.
-  const keyOf = ({ partition, sort }: Key): Key => ({ partition, sort });
-  if ('delete' in write) return { action: 'delete', key: keyOf(write.delete), expect: write.expect };
-  if ('check' in write) return { action: 'check', key: keyOf(write.check), expect: write.expect };
+  const { partition, sort } = keyOf(write);
+  const key = { partition, sort };
+  if (!('put' in write)) return { action: 'delete' in write ? 'delete' : 'check', key, expect: write.expect };
   const { expect, expiresAt } = write;
   const json: string | undefined = JSON.stringify(write.value);
   if (json === undefined) throw new RangeError(`A row's value must be JSON, not ${typeof write.value}.`);
   if (expiresAt !== undefined && !Number.isFinite(expiresAt)) {
     throw new RangeError(`A row's \`expiresAt\` must be epoch milliseconds, not ${expiresAt}.`);
   }
-  return { action: 'put', key: keyOf(write.put), expect, json, expiresAt };
+  return { action: 'put', key, expect, json, expiresAt };
 }
 
 function checkKeyText(what: string, text: string, minBytes: number, maxBytes: number): void {

@@ -23,14 +23,25 @@ export function getOrCreate<Value>(
   });
 }
 
-export async function queryAll<Value>(table: Table, partition: string, prefix?: string): Promise<Row<Value>[]> {
-  const limit = 1000;
-  const rows: Row<Value>[] = [];
-  for (;;) {
-    const page = await table.query<Value>(partition, { prefix, after: rows.at(-1)?.sort, limit });
-    rows.push(...page);
-    if (page.length < limit) return rows;
+/** A partition's rows, or those of them that share a prefix, a page at a time. No page is empty. */
+export async function* pagesOf<Value>(
+  table: Table,
+  partition: string,
+  prefix?: string,
+  limit = 100,
+): AsyncGenerator<Row<Value>[]> {
+  for (let after: string | undefined; ; ) {
+    const rows = await table.query<Value>(partition, { prefix, after, limit });
+    if (rows.length > 0) yield rows;
+    if (rows.length < limit) return;
+    after = rows.at(-1)?.sort;
   }
+}
+
+export async function queryAll<Value>(table: Table, partition: string, prefix?: string): Promise<Row<Value>[]> {
+  const rows: Row<Value>[] = [];
+  for await (const page of pagesOf<Value>(table, partition, prefix, 1000)) rows.push(...page);
+  return rows;
 }
 
 /** For any number of small writes that are safe to repeat, and need not land together. */
@@ -52,13 +63,7 @@ export async function deletePartition<Value>(
   partition: string,
   matches: (row: Row<Value>) => boolean = () => true,
 ): Promise<void> {
-  const limit = TABLE_LIMITS.transactionWrites;
-  for (let after: string | undefined, more = true; more; ) {
-    const page: Row<Value>[] = await table.query<Value>(partition, { after, limit });
-    await deleteKeys(table, page.filter(matches));
-    after = page.at(-1)?.sort;
-    more = page.length === limit;
-  }
+  for await (const page of pagesOf<Value>(table, partition)) await deleteKeys(table, page.filter(matches));
 }
 
 /** A count as a sort key. */

@@ -2,14 +2,15 @@ import type { Change } from '../../dream/dream.js';
 import { dreamPartition } from '../../dream/dream-store.js';
 import type { Note } from '../../notes/note.js';
 import { versionKey } from '../../notes/note-store.js';
+import { pagesOf } from '../../storage/rows.js';
 import { PLACEHOLDER } from '../masking/placeholder.js';
-import { type Pass, pagesOf, rewriteRows, type Stage } from './pass.js';
+import { type Pass, rewriteRows, type Stage } from './pass.js';
 
 export const rewriteDiffs: Stage = async (pass, page) => {
   const { items, next } = await pass.memory.dreams.list(pass.ref, page);
   let changes = 0;
   for (const { id } of items) {
-    for await (const rows of pagesOf<Change>(pass, dreamPartition({ ...pass.ref, id }), 'change#')) {
+    for await (const rows of pagesOf<Change>(pass.memory.table, dreamPartition({ ...pass.ref, id }), 'change#')) {
       changes += await rewriteRows(pass, rows, (change) => rewritten(pass, change));
     }
   }

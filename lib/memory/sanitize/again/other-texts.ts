@@ -5,14 +5,14 @@ import { type CountedVote, voteList } from '../../notes/vote.js';
 import { keyOf } from '../../ports/table.js';
 import { readPointers } from '../../storage/pointer-list.js';
 import { retryOnConflict, unlessConflict } from '../../storage/retry.js';
-import { getRow } from '../../storage/rows.js';
-import { differs, type Pass, pagesOf, rewriteRows, type Stage } from './pass.js';
+import { getRow, pagesOf } from '../../storage/rows.js';
+import { differs, type Pass, rewriteRows, type Stage } from './pass.js';
 
 /** The reasons that people gave for what they did to the subject of this partition. */
 export function rewriteAuditTexts(pass: Pass, partition: string): Promise<number> {
   return retryOnConflict(async () => {
     let changed = 0;
-    for await (const rows of pagesOf<{ reason?: string }>(pass, partition, 'audit#')) {
+    for await (const rows of pagesOf<{ reason?: string }>(pass.memory.table, partition, 'audit#')) {
       changed += await rewriteRows(pass, rows, (text) => ({
         ...text,
         reason: text.reason && pass.sanitizer.text(text.reason),

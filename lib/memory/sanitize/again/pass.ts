@@ -1,6 +1,6 @@
 import type { Job } from '../../govern/jobs/job.js';
 import type { Memory } from '../../memory.js';
-import type { Row, Write } from '../../ports/table.js';
+import type { Row } from '../../ports/table.js';
 import type { SpaceRef } from '../../scope.js';
 import type { PageRequest } from '../../storage/pointer-list.js';
 import type { Sanitizer } from '../sanitizer.js';
@@ -28,12 +28,10 @@ export function differs(before: unknown, after: unknown): boolean {
   return JSON.stringify(before) !== JSON.stringify(after);
 }
 
-/** Replaces a row that never expires, and fails if it has changed or gone since it was read. */
-export function replacing<Value>({ partition, sort, stamp }: Row<Value>, value: Value): Write {
-  return { put: { partition, sort }, value, expect: stamp };
-}
-
-/** Rewrites those rows that change, and gives their number. One at a time, as any may be large. */
+/**
+ * Rewrites those rows that change, and gives their number. One at a time, as any may be large. It is for rows that
+ * never expire, and fails if one has changed or gone since it was read.
+ */
 export async function rewriteRows<Value>(
   { memory, dryRun }: Pass,
   rows: readonly Row<Value>[],
@@ -43,19 +41,9 @@ export async function rewriteRows<Value>(
   for (const row of rows) {
     const value = await rewrite(row.value);
     if (!differs(row.value, value)) continue;
-    if (!dryRun) await memory.table.transact([replacing(row, value)]);
+    if (!dryRun)
+      await memory.table.transact([{ put: { partition: row.partition, sort: row.sort }, value, expect: row.stamp }]);
     changed++;
   }
   return changed;
-}
-
-/** The rows of a partition that share a prefix, a page at a time. */
-export async function* pagesOf<Value>(pass: Pass, partition: string, prefix: string): AsyncGenerator<Row<Value>[]> {
-  const limit = 100;
-  for (let after: string | undefined; ; ) {
-    const rows = await pass.memory.table.query<Value>(partition, { prefix, after, limit });
-    if (rows.length > 0) yield rows;
-    if (rows.length < limit) return;
-    after = rows.at(-1)?.sort;
-  }
 }

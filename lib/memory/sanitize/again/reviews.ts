@@ -1,9 +1,10 @@
 import { notesOf, REVIEW_STATES, type Step } from '../../govern/review/review.js';
 import { getReview, listReviews, removalsPartition, reviewPartition, STEP } from '../../govern/review/review-store.js';
 import { retryOnConflict } from '../../storage/retry.js';
+import { pagesOf } from '../../storage/rows.js';
 import { noteRewriter } from './note-words.js';
 import { rewriteAuditTexts } from './other-texts.js';
-import { type Pass, pagesOf, rewriteRows, type Stage } from './pass.js';
+import { type Pass, rewriteRows, type Stage } from './pass.js';
 
 /** A review holds copies of notes, which an approval would write back. */
 export const rewriteReviews: Stage = async (pass, page) => {
@@ -29,7 +30,7 @@ async function rewriteReview(pass: Pass, id: string): Promise<number> {
 
 async function rewriteSteps(pass: Pass, partition: string, prefix: string): Promise<number> {
   let changed = 0;
-  for await (const rows of pagesOf<Step>(pass, partition, prefix)) {
+  for await (const rows of pagesOf<Step>(pass.memory.table, partition, prefix)) {
     changed += await rewriteRows(pass, rows, (step) => rewrittenStep(pass, step));
   }
   return changed;
