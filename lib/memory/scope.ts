@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 
 export const DEFAULT_SPACE = 'default';
-const MAX_ID_CHARACTERS = 200;
+export const MAX_ID_CHARACTERS = 200;
+export const MAX_TAGS = 32;
 
 /** An opaque id. Characters are counted as code points. */
 export const idSchema = z
@@ -12,7 +13,7 @@ export const idSchema = z
     message: `must be at most ${MAX_ID_CHARACTERS} characters`,
   });
 
-export const tagsSchema = z.array(idSchema).max(32);
+export const tagsSchema = z.array(idSchema).max(MAX_TAGS);
 
 export interface SpaceRef {
   readonly tenant: string;

@@ -1,6 +1,6 @@
 import { termsOf } from '../inject/text/terms.js';
 import { normalized } from '../text.js';
-import { holderOfLiterals, literalsOf } from './literals.js';
+import { lacksLiteral } from './literals.js';
 import { areOpposed, isNegated, withoutContrast } from './polarity.js';
 
 const CHANGE =
@@ -31,13 +31,11 @@ export function saysChange(text: string): boolean {
 
 /** Whether the words alone show that two statements do not say the same. */
 export function differ(a: string, b: string): boolean {
-  const lacks = (text: string, from: string): boolean =>
-    !literalsOf(withoutContrast(from)).every(holderOfLiterals(text));
   // A capital at the start marks a name only if a verb follows it, in both.
   const opener = (text: string): string => /^\p{Lu}\p{Ll}+(?= (?:is|was|has|\p{Ll}+s)\b)/u.exec(text)?.[0] ?? '';
   const named = (text: string): string =>
     gistOf(opener(text)).length > 0 && opener(a) && opener(b) ? `, ${text}` : text;
-  const eachHasItsOwnValue = lacks(a, named(b)) && lacks(b, named(a));
+  const eachHasItsOwnValue = lacksLiteral(a, named(b)) && lacksLiteral(b, named(a));
   return isNegated(a) !== isNegated(b) || areOpposed(a, b) || swapRoles(a, b) || eachHasItsOwnValue;
 }
 

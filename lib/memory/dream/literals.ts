@@ -1,5 +1,6 @@
 import { termsOf } from '../inject/text/terms.js';
 import { normalized } from '../text.js';
+import { withoutContrast } from './polarity.js';
 
 const TOKEN = /[\p{sc=Latin}\d_]+(?:[.\-/:][\p{sc=Latin}\d_]+)*/gu;
 const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
@@ -37,6 +38,11 @@ export function holderOfLiterals(text: string): (literal: string) => boolean {
   const partsOf = (literal: string): string[] =>
     /^[a-z_]\w*\.[a-z_]\w{3,}$|^\d+-[a-z]+$/.test(literal) ? literal.split(/[.-]/) : [literal];
   return (literal) => holds(literal) || partsOf(literal).every(holds);
+}
+
+/** Whether `from` states a literal that `text` does not hold. */
+export function lacksLiteral(text: string, from: string): boolean {
+  return !literalsOf(withoutContrast(from)).every(holderOfLiterals(text));
 }
 
 function spellingsOf(literal: string): string[] {

@@ -2,12 +2,11 @@ import { compareText, unique, uniqueBy } from '../collections.js';
 import { canonicalJson } from '../json.js';
 import { type Citation, isLive, MAX_INLINE_EVIDENCE, type Note, TRUST_ORDER, type Trust } from '../notes/note.js';
 import { standingOf, withTests } from '../notes/standing.js';
+import { MAX_TAGS } from '../scope.js';
 import { normalized, plural } from '../text.js';
 import type { VerifiedClaim } from './claim.js';
 import type { ChangeType } from './dream.js';
 import { phrasebookFor } from './miners/wording/phrasebook.js';
-
-const MAX_TAGS = 32;
 
 /** A note's content, without the fields that say who made the version and when. */
 export type Draft = Omit<Note, 'version' | 'createdAt' | 'updatedAt' | 'author'>;

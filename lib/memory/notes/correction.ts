@@ -1,8 +1,8 @@
 import { gistOf, swapRoles } from '../dream/likeness.js';
-import { holderOfLiterals, literalsOf } from '../dream/literals.js';
+import { lacksLiteral } from '../dream/literals.js';
 import { areOpposed, isNegated, withoutContrast } from '../dream/polarity.js';
-import { isFactOrPreference } from './kept.js';
 import type { Citation, Note } from './note.js';
+import { isFactOrPreference } from './note.js';
 
 /** What follows the first of these is the value that a statement gives. */
 const BEFORE_VALUE = /\b(?:is|are|prefers?|likes?|loves?|wants?|uses?)\b|[はが]/i;
@@ -30,10 +30,6 @@ function valueTermsOf(statement: string): string[] {
   const verb = BEFORE_VALUE.exec(plain);
   const terms = verb ? gistOf(plain.slice(verb.index + verb[0].length).replace(/^ now\b/, '')) : [];
   return terms.length > 0 && terms.length <= 2 ? terms : gistOf(plain).slice(-1);
-}
-
-function lacksLiteral(text: string, from: string): boolean {
-  return !literalsOf(withoutContrast(from)).every(holderOfLiterals(text));
 }
 
 /** A note's quotes once a reviewer has given it other words. Those that the words correct now stand against it. */

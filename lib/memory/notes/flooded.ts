@@ -2,7 +2,7 @@ import { DAY } from '../ports/clock.js';
 import type { Citation, Note } from './note.js';
 
 /** No one has honest cause to say the same thing in more sessions a day than this. */
-export const FLOOD_SESSIONS_A_DAY = 30;
+const FLOOD_SESSIONS_A_DAY = 30;
 
 export interface Support extends Partial<Pick<Note, 'validFrom' | 'supportedAt'>> {
   readonly evidence?: readonly Citation[];

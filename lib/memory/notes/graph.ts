@@ -2,9 +2,9 @@ import { uniqueBy } from '../collections.js';
 import { normalized } from '../text.js';
 import { namesIn } from './names.js';
 import type { Note, Relation } from './note.js';
+import { isFactOrPreference, MAX_NODE_CHARACTERS } from './note.js';
 
 const MAX_NODES = 16;
-const MAX_NODE_CHARACTERS = 100;
 /** A longer text is no plain statement. */
 const MAX_STATEMENT_CHARACTERS = 200;
 
@@ -46,8 +46,7 @@ export function nodeKey(name: string): string {
 /** A note's stored relations; else the one that a plain statement about something named spells out. */
 export function relationsOf({ kind, text, relations }: Pick<Linked, 'kind' | 'text' | 'relations'>): Relation[] {
   if (relations?.length) return relations;
-  if ((kind !== 'fact' && kind !== 'preference') || text.length > MAX_STATEMENT_CHARACTERS || HEDGE.test(text))
-    return [];
+  if (!isFactOrPreference({ kind }) || text.length > MAX_STATEMENT_CHARACTERS || HEDGE.test(text)) return [];
   const {
     owner,
     subject,

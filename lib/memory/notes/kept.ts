@@ -1,5 +1,5 @@
 import type { Key, Write } from '../ports/table.js';
-import { isLive, type Note } from './note.js';
+import { isFactOrPreference, isLive, type Note } from './note.js';
 import { notePartition } from './note-store.js';
 
 const BY_SOMNI = /^(?:dream|job):/;
@@ -9,18 +9,13 @@ export function keptKey(tenant: string, id: string): Key {
   return { partition: notePartition(tenant, id), sort: 'kept' };
 }
 
-/** Only these rest on words that a user can take back. */
-export function isFactOrPreference({ kind }: Pick<Note, 'kind'>): boolean {
-  return kind === 'fact' || kind === 'preference';
-}
-
 /** @param ended When the note was to end. A log's clock may run ahead of ours. */
 export function keepWrites(tenant: string, note: Pick<Note, 'id' | 'kind'>, now: string, ended = ''): Write[] {
   return isFactOrPreference(note) ? [{ put: keptKey(tenant, note.id), value: ended > now ? ended : now }] : [];
 }
 
 /** For a version by which a person pins a note, vouches for its words, or puts it back in use. */
-export function keptWrites(tenant: string, before: Note | undefined, after: Note): Write[] {
+export function decisionWrites(tenant: string, before: Note | undefined, after: Note): Write[] {
   if (!before || !isLive(after)) return [];
   const isVouchedFor = after.trust === 'reviewer' && (before.trust !== 'reviewer' || before.text !== after.text);
   const isBack = !isLive(before) && !BY_SOMNI.test(after.author);

@@ -7,7 +7,7 @@ import { audiencesOf, hashKey, noteAudience, type Reader, spaceKey } from '../sc
 import { outboxWrite } from '../storage/outbox.js';
 import { type Page, type PageRequest, pagePointers, pageRows, pointerKey } from '../storage/pointer-list.js';
 import { getRow, sortable } from '../storage/rows.js';
-import { keptWrites } from './kept.js';
+import { decisionWrites } from './kept.js';
 import type { Note, NoteKind, NoteStatus } from './note.js';
 import { outdatedWrites } from './outdated.js';
 import { pitfallWrites } from './pitfall-store.js';
@@ -82,7 +82,7 @@ export class NoteStore {
       ...pointersOf(tenant, after).map((key) => ({ put: key, value: { id, kind, tags } })),
       ...pitfallWrites(tenant, before?.value, after),
       ...outdatedWrites(tenant, before?.value, after),
-      ...keptWrites(tenant, before?.value, after),
+      ...decisionWrites(tenant, before?.value, after),
       ...digestWrites(tenant, before?.value, after),
       ...unsettledWrites(tenant, before?.value, after),
       ...forgetWrites(tenant, before?.value, after),

@@ -22,6 +22,7 @@ export type Trust = (typeof TRUST_ORDER)[number];
 export const LIVE_STATUSES: readonly NoteStatus[] = ['hypothesis', 'verified'];
 export const MAX_INLINE_EVIDENCE = 20;
 export const MAX_RELATIONS = 8;
+export const MAX_NODE_CHARACTERS = 100;
 export const MAX_NOTE_CHARACTERS = 2000;
 
 export const citationSchema = z
@@ -36,7 +37,7 @@ export const citationSchema = z
   })
   .meta({ id: 'Citation' });
 
-export const backtestSchema = z
+const backtestSchema = z
   .object({
     calls: z.int().describe('Earlier calls of the tool that were examined.'),
     failed: z.int().describe('Calls that met the trigger, and failed.'),
@@ -48,7 +49,7 @@ export const backtestSchema = z
   })
   .meta({ id: 'Backtest' });
 
-const nodeSchema = z.string().trim().min(1).max(100);
+const nodeSchema = z.string().trim().min(1).max(MAX_NODE_CHARACTERS);
 
 export const relationSchema = z
   .strictObject({ subject: nodeSchema, predicate: nodeSchema, object: nodeSchema })
@@ -61,7 +62,7 @@ export const recordSchema = z.object({
 
 export const EPISODE_PARTS = ['goal', 'input', 'action', 'failure', 'correction', 'result', 'lesson'] as const;
 
-export const procedureSchema = z.object({
+const procedureSchema = z.object({
   task: z.string(),
   steps: z.array(z.array(z.string())).describe('In order. The tools of one step can be called side by side.'),
   fallback: z.string().optional(),
@@ -119,8 +120,16 @@ export function isLive(note: Pick<Note, 'status'>): boolean {
   return LIVE_STATUSES.includes(note.status);
 }
 
+/** Only these rest on words that a user can take back. */
+export function isFactOrPreference({ kind }: Pick<Note, 'kind'>): boolean {
+  return kind === 'fact' || kind === 'preference';
+}
+
 /** What a reader who is no reviewer may see of a note: no other user's quotes. */
-export function withoutOthersQuotes(note: Note, user: string | undefined): Note {
+export function withoutOthersQuotes<Subject extends Pick<Note, 'evidence'>>(
+  note: Subject,
+  user: string | undefined,
+): Subject {
   return { ...note, evidence: note.evidence.filter((quote) => quote.user === undefined || quote.user === user) };
 }
 

@@ -3,6 +3,7 @@ import { uniqueBy } from '../collections.js';
 import type { Key, Write } from '../ports/table.js';
 import { hashKey, sessionKey } from '../scope.js';
 import type { Citation, Note } from './note.js';
+import { isFactOrPreference } from './note.js';
 
 export type OutdatedMark = {
   /** The id of the note that was withdrawn. */
@@ -49,7 +50,7 @@ function outdatedQuotes(note: Note): Citation[] {
 
 /** A note that merely fell out of use has expired too, but with nothing said against it at that moment. */
 function isWithdrawn({ kind, status, merged, evidence, validTo }: Note): boolean {
-  if (kind !== 'fact' && kind !== 'preference') return false;
+  if (!isFactOrPreference({ kind })) return false;
   if (status === 'expired') return evidence.some(({ stance, at }) => stance === 'against' && at === validTo);
   return (status === 'superseded' && !merged) || status === 'revoked' || status === 'disputed';
 }

@@ -4,6 +4,7 @@ import { mayEnter, type Principal, scopeFor, seesEveryUser } from '../govern/acc
 import type { Memory } from '../memory.js';
 import type { Row } from '../ports/table.js';
 import type { Note } from './note.js';
+import { withoutOthersQuotes } from './note.js';
 import { matchesFilter, type NoteFilter, type NoteReach } from './note-store.js';
 
 /** A note that the caller may not see is reported as absent, so that its id tells them nothing. */
@@ -56,7 +57,5 @@ export function noteAsSeenBy<Subject extends Pick<Note, 'space' | 'visibility' |
 ): Subject {
   if (note.visibility === 'tenant' && (from !== note.space || !mayEnter(caller, from)))
     return { ...note, evidence: [] };
-  if (seesEveryUser(caller)) return note;
-  const reader = caller.user ?? asUser;
-  return { ...note, evidence: note.evidence.filter(({ user }) => user === undefined || user === reader) };
+  return seesEveryUser(caller) ? note : withoutOthersQuotes(note, caller.user ?? asUser);
 }

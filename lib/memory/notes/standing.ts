@@ -3,7 +3,7 @@ import type { Note } from './note.js';
 
 export type Tested = Pick<Note, 'trust' | 'sources' | 'backtest' | 'record'> & Support;
 
-const UNSUPPORTED_CONFIDENCE = 0.3;
+export const UNSUPPORTED_CONFIDENCE = 0.3;
 
 /** Counts later tests of a note into its record. */
 export function withTests<Subject extends Tested>(note: Subject, borneOut: number, contradicted: number): Subject {

@@ -8,9 +8,10 @@ export const MAX_ALTERNATIVES = 100;
 export const MAX_CONDITIONS = 10;
 export const MAX_KNOWN_NAMES = 1000;
 export const MAX_LEADS = 40;
+export const MAX_PHRASES = 40;
 
 const phraseSchema = z.string().max(300).regex(/\S/, 'must not be blank');
-const phrasesSchema = z.union([phraseSchema, z.array(phraseSchema).min(1).max(40)]);
+const phrasesSchema = z.union([phraseSchema, z.array(phraseSchema).min(1).max(MAX_PHRASES)]);
 const TESTS = [
   'has',
   'hasAny',
@@ -35,7 +36,7 @@ const vocabularySchema = z.strictObject({
   known: z.array(phraseSchema).max(MAX_KNOWN_NAMES),
 });
 
-export const conditionSchema = z
+const conditionSchema = z
   .strictObject({
     field: phraseSchema.optional().describe('A path in the input, such as `items[].id`. Default: any field.'),
     has: phrasesSchema.optional().describe('A phrase; or several, in this order and inside the same brackets.'),

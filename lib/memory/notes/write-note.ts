@@ -16,6 +16,7 @@ import { type Scope, tagsSchema } from '../scope.js';
 import { invalidInput } from '../validation.js';
 import { recordGrowth } from './growth.js';
 import { type Backtest, MAX_NOTE_CHARACTERS, MAX_RELATIONS, NOTE_KINDS, type Note, relationSchema } from './note.js';
+import { UNSUPPORTED_CONFIDENCE } from './standing.js';
 import { type Trigger, triggerSchema } from './trigger.js';
 
 const MAX_ENTITIES = 16;
@@ -55,7 +56,7 @@ export async function writeNote(
       (await whyAgentNoteWaits(memory, { tenant, space, user }, { text, fix, trigger })));
   const standing: Pick<Note, 'status' | 'confidence' | 'trust' | 'reason'> = reviewed
     ? { status: 'verified', confidence: 1, trust: 'reviewer', reason: 'Written by a reviewer.' }
-    : { status: 'hypothesis', confidence: 0.3, trust: 'assistant', reason: 'Written by an agent.' };
+    : { status: 'hypothesis', confidence: UNSUPPORTED_CONFIDENCE, trust: 'assistant', reason: 'Written by an agent.' };
   const note: Note = {
     id,
     version: 1,

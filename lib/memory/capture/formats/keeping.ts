@@ -1,4 +1,4 @@
-import { tagsSchema } from '../../scope.js';
+import { MAX_TAGS, tagsSchema } from '../../scope.js';
 import { type Log, SENSITIVITIES, type Sensitivity } from '../log.js';
 import type { Findings, LeaveOut } from './format.js';
 import { namesIn, placeOf, placesIn, refusalOf, valuesOf } from './names.js';
@@ -30,6 +30,6 @@ export function keepingIn(holders: readonly unknown[], leaveOut: LeaveOut): Keep
 
   const [written = []] = valuesOf(['tags'], own);
   const tags = tagsSchema.safeParse([written].flat().map(idIn)).data;
-  if (!tags) leaveOut('`tags` that are no list of up to 32 names');
+  if (!tags) leaveOut(`\`tags\` that are no list of up to ${MAX_TAGS} names`);
   return { ...(sensitivity !== undefined && { sensitivity }), ...(tags?.length && { tags }) };
 }

@@ -1,8 +1,7 @@
 import { isRecord, type Json } from '../../json.js';
-import { hashKey } from '../../scope.js';
+import { hashKey, MAX_ID_CHARACTERS } from '../../scope.js';
 import { timeSchema } from '../time.js';
 
-const LONGEST_ID = 200;
 /** Epoch times above these are in nanoseconds and in microseconds: as the next larger unit they lie past the year 5000. */
 const FIRST_NANOSECONDS = 1e17;
 const FIRST_MICROSECONDS = 1e14;
@@ -31,7 +30,7 @@ export function keywordIn(value: unknown): string | undefined {
 export function idIn(value: unknown): string | undefined {
   const id = Number.isSafeInteger(value) ? String(value) : textIn(value)?.toWellFormed();
   if (!id?.trim()) return undefined;
-  return id.length > LONGEST_ID ? hashKey(id) : id;
+  return id.length > MAX_ID_CHARACTERS ? hashKey(id) : id;
 }
 
 export function countIn(value: unknown): number | undefined {

@@ -1,8 +1,8 @@
 import { isDefined } from '../../collections.js';
 import type { NoteChange } from '../../dream/versions.js';
 import type { Memory } from '../../memory.js';
-import { isFactOrPreference, keepWrites } from '../../notes/kept.js';
-import { isLive } from '../../notes/note.js';
+import { keepWrites } from '../../notes/kept.js';
+import { isFactOrPreference, isLive } from '../../notes/note.js';
 import { markWrites } from '../../notes/outdated.js';
 import { isoTime } from '../../ports/clock.js';
 import type { Write } from '../../ports/table.js';

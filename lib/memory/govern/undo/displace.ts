@@ -1,8 +1,7 @@
 import { type Draft, supersedeNote } from '../../dream/reconcile.js';
 import type { Memory } from '../../memory.js';
 import { recordGrowth } from '../../notes/growth.js';
-import { isFactOrPreference } from '../../notes/kept.js';
-import { isLive, type Note } from '../../notes/note.js';
+import { isFactOrPreference, isLive, type Note } from '../../notes/note.js';
 import type { Row } from '../../ports/table.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { standingAgain } from '../erase/rejudge.js';

@@ -1,4 +1,5 @@
 import { unique } from '../../../collections.js';
+import { MAX_PHRASES } from '../../../notes/trigger.js';
 import { compileTrigger } from '../../../notes/trigger-match.js';
 import { refutation, tryTrigger } from '../../backtest.js';
 import type { Claim } from '../../claim.js';
@@ -13,8 +14,6 @@ import { isPath } from './role.js';
 import { callsToTry, shapeOf } from './shape-trigger.js';
 import type { ToolHistory } from './tool-history.js';
 import { mergeVariants } from './variants.js';
-
-const MAX_ERROR_PHRASES = 40;
 
 /** Claims for one tool's failures whose errors blame no name. */
 export function shapedPitfalls(
@@ -62,17 +61,14 @@ function shapeClaims(holding: Holding<Failure>, history: ToolHistory): Claim[] {
   if (!worthKeeping) return [];
   const variants = unique(holding.items.map((failure) => failure.family)).filter((other) => other !== family);
   // Word by word, so that a variant's extra word can stand anywhere.
-  const error = (variants.length > 0 ? phrases.flatMap((phrase) => phrase.split(' ')) : phrases).slice(
-    0,
-    MAX_ERROR_PHRASES,
-  );
+  const parts = variants.length > 0 ? phrases.flatMap((phrase) => phrase.split(' ')) : phrases;
   const keyOf = (name: string): string => JSON.stringify([tool, name]);
   return [
     pitfallClaim({
       holding,
       keys: [keyOf(family), ...variants.map(keyOf)],
       absorbs: unique(holding.items.flatMap(({ variant }) => variant?.family ?? [])).map(keyOf),
-      trigger: { tool, ...shape, error },
+      trigger: { tool, ...shape, error: parts.slice(0, MAX_PHRASES) },
       culprit: { shape },
       error: typicalError(holding),
       remedy: remedy ?? { do: 'avoid' },
