@@ -36,6 +36,13 @@ export function findAll(
   return findings;
 }
 
+/** For a global pattern that ends with the value, as its only group. What comes before it stays readable. */
+export function findValues(text: string, pattern: RegExp): Finding[] {
+  return findAll(text, pattern, ({ 0: whole, 1: value = '', index }) =>
+    findingAt(index + whole.length - value.length, value),
+  );
+}
+
 /** Tries a sticky pattern at one position. */
 export function matchAt(text: string, pattern: RegExp, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;

@@ -1,4 +1,5 @@
-import { type Detector, findAll, findingAt } from '../detector.js';
+import type { Detector } from '../detector.js';
+import { findValues } from '../detector.js';
 import { isStandIn } from '../secret-value.js';
 
 /** Connection strings that are not URLs. Each pattern ends with the password, as its only group. */
@@ -16,9 +17,5 @@ export const connectionPassword: Detector = {
   category: 'secret',
   hint: /@|=\{|:[56]43\d:/,
   find: (text) =>
-    PATTERNS.flatMap((pattern) =>
-      findAll(text, pattern, ({ 0: whole, 1: password = '', index }) =>
-        isStandIn(password) ? undefined : findingAt(index + whole.length - password.length, password),
-      ),
-    ),
+    PATTERNS.flatMap((pattern) => findValues(text, pattern)).filter(({ identity }) => !isStandIn(identity)),
 };

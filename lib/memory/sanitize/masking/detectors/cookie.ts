@@ -1,4 +1,5 @@
-import { type Detector, findAll, findingAt } from '../detector.js';
+import type { Detector } from '../detector.js';
+import { findValues } from '../detector.js';
 
 const HEADER =
   /\bcookie\\?["']?: ?\\?["']?([\w.-]{1,64}=[^\s"'\\;\ufffc]{1,4096}(?:; ?[^\s"'\\;\ufffc]{1,4096}){0,64})/gi;
@@ -7,8 +8,5 @@ const HEADER =
 export const cookie: Detector = {
   category: 'secret',
   hint: /cookie/i,
-  find: (text) =>
-    findAll(text, HEADER, ({ 0: header, 1: cookies = '', index }) =>
-      findingAt(index + header.length - cookies.length, cookies),
-    ),
+  find: (text) => findValues(text, HEADER),
 };

@@ -1,4 +1,4 @@
-import { type Detector, type Finding, findAll, findingAt } from '../detector.js';
+import { type Detector, type Finding, findAll, findingAt, textBefore } from '../detector.js';
 
 // Starts at the `@` and looks back, which is far cheaper than trying every word as a local part.
 const EMAIL =
@@ -20,8 +20,8 @@ function emailAt(match: RegExpExecArray): Finding | undefined {
   const end = match.index + tail.length;
   if (local === '' || local === 'git' || FILE_NAME.test(domain) || VERSION.test(domain)) return undefined;
   if (REMOTE_PATH.test(text.slice(end, end + 40))) return undefined;
-  if (LOGIN_BEFORE.test(text.slice(Math.max(0, start - 80), start))) return undefined;
-  return { ...findingAt(start, local + tail), identity: `${local}@${domain}`.toLowerCase() };
+  if (LOGIN_BEFORE.test(textBefore(text, start, 80))) return undefined;
+  return findingAt(start, local + tail, `${local}@${domain}`.toLowerCase());
 }
 
 /** Drops what only touches the address: the end of an escape (`\n`, `%20`), or a string's prefix (`N'`). */

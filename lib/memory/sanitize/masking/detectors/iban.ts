@@ -1,5 +1,5 @@
 import { passesMod97 } from '../checksums.js';
-import { type Detector, type Finding, findAll, findingAt } from '../detector.js';
+import { type Detector, type Finding, findAll, findingAt, textBefore } from '../detector.js';
 
 const COUNTRIES_BY_LENGTH: Readonly<Record<number, string>> = {
   15: 'NO',
@@ -30,7 +30,7 @@ const CANDIDATE = new RegExp(String.raw`(?:\b|(?<=\\n))(?=[a-z]{2}\d\d)(?:${SHAP
 
 function ibanAt({ 0: written, index, input }: RegExpExecArray): Finding | undefined {
   const identity = written.replace(/[ -]/g, '').toUpperCase();
-  const isLabelled = /\biban\b/i.test(input.slice(Math.max(0, index - 24), index));
+  const isLabelled = /\biban\b/i.test(textBefore(input, index, 24));
   return isLabelled || passesMod97(identity) ? findingAt(index, written, identity) : undefined;
 }
 

@@ -1,4 +1,5 @@
-import { type Detector, findAll, findingAt } from '../detector.js';
+import type { Detector } from '../detector.js';
+import { findValues } from '../detector.js';
 
 /** Each pattern ends with what is masked, as its only group. */
 const FORMS = [
@@ -12,9 +13,5 @@ export const keyMaterial: Detector = {
   category: 'secret',
   hint: /Private-Lines|"kty"|\$\w[\w-]{0,13}\$/,
   find: (text) =>
-    [...FORMS, ...(text.includes('"kty"') ? [PRIVATE_PART] : [])].flatMap((pattern) =>
-      findAll(text, pattern, ({ 0: whole, 1: value = '', index }) =>
-        findingAt(index + whole.length - value.length, value),
-      ),
-    ),
+    [...FORMS, ...(text.includes('"kty"') ? [PRIVATE_PART] : [])].flatMap((pattern) => findValues(text, pattern)),
 };

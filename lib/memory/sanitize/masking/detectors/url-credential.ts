@@ -1,4 +1,4 @@
-import { type Detector, findAll, findingAt } from '../detector.js';
+import { type Detector, findAll, findingAt, findValues } from '../detector.js';
 import { isStandIn, looksRandom } from '../secret-value.js';
 
 // The password runs to the last `@`, since people leave that character unescaped.
@@ -18,6 +18,6 @@ export const urlCredential: Detector = {
         ? undefined
         : findingAt(userStart + user.length + 1, password);
     }),
-    ...findAll(text, WEBHOOK, ({ 0: url, 1: path = '', index }) => findingAt(index + url.length - path.length, path)),
+    ...findValues(text, WEBHOOK),
   ],
 };

@@ -1,4 +1,5 @@
-import { type Detector, findAll, findingAt } from '../detector.js';
+import type { Detector } from '../detector.js';
+import { findValues } from '../detector.js';
 import { isHashOrUuid, looksRandom } from '../secret-value.js';
 
 const PARAMETER =
@@ -8,8 +9,5 @@ const PARAMETER =
 export const urlToken: Detector = {
   category: 'secret',
   hint: /[?&;][\w-]{3,16}=/,
-  find: (text) =>
-    findAll(text, PARAMETER, ({ 0: whole, 1: value = '', index }) =>
-      looksRandom(value) || isHashOrUuid(value) ? findingAt(index + whole.length - value.length, value) : undefined,
-    ),
+  find: (text) => findValues(text, PARAMETER).filter(({ identity }) => looksRandom(identity) || isHashOrUuid(identity)),
 };

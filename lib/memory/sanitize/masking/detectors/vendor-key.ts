@@ -1,4 +1,4 @@
-import { type Detector, findAll, findingAt } from '../detector.js';
+import { type Detector, findAll, findingAt, findValues } from '../detector.js';
 import { looksRandom } from '../secret-value.js';
 
 /** Prefixes that announce a key. Lengths are left open: vendors change them, and logs cut keys short. */
@@ -46,6 +46,6 @@ export const vendorKey: Detector = {
       isKeyBody(body) ? findingAt(index, key) : undefined,
     ),
     ...findAll(text, FIXED_SHAPE, ({ 0: key, index }) => findingAt(index, key)),
-    ...findAll(text, AWS_SECRET, ({ 0: pair, 1: key = '', index }) => findingAt(index + pair.length - key.length, key)),
+    ...findValues(text, AWS_SECRET),
   ],
 };
