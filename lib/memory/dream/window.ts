@@ -2,7 +2,6 @@ import pMap from 'p-map';
 import type { SessionHead } from '../capture/session.js';
 import { isDefined, uniqueBy } from '../collections.js';
 import type { Memory } from '../memory.js';
-import { MissingEvidence } from '../sanitize/evidence-store.js';
 import type { SpaceRef } from '../scope.js';
 import { Replay } from './replay.js';
 import { withinBytes } from './select.js';
@@ -39,12 +38,8 @@ export async function replayAll(
   heads: readonly SessionHead[],
 ): Promise<{ replays: Replay[]; lost: SessionHead[] }> {
   const read = async (head: SessionHead): Promise<Replay | undefined> => {
-    try {
-      return new Replay(await memory.evidence.read(head));
-    } catch (error) {
-      if (error instanceof MissingEvidence) return undefined;
-      throw error;
-    }
+    const evidence = await memory.evidence.readIfPresent(head);
+    return evidence && new Replay(evidence);
   };
   const replays = await pMap(heads, read, { concurrency: READS_AT_ONCE });
   return { replays: replays.filter(isDefined), lost: heads.filter((_, index) => !replays[index]) };

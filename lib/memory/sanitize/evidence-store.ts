@@ -45,6 +45,16 @@ export class EvidenceStore {
     throw new MissingEvidence(`The evidence blob ${lost.blob} is missing.`);
   }
 
+  /** As `read`, for a caller that can do without a session whose evidence is gone. */
+  async readIfPresent(head: SessionHead): Promise<SessionEvidence | undefined> {
+    try {
+      return await this.read(head);
+    } catch (error) {
+      if (error instanceof MissingEvidence) return undefined;
+      throw error;
+    }
+  }
+
   /** Writes a blob, and returns the segments for the next head. They count once that head is committed. */
   async stage({ head, events }: SessionEvidence, added: readonly EvidenceEvent[]): Promise<readonly Segment[]> {
     if (added.length === 0) return head.segments;

@@ -1,6 +1,6 @@
 import { isReadId } from '../capture/identity.js';
 import type { LogEvent } from '../capture/log.js';
-import { compareText } from '../collections.js';
+import { compareText, unique } from '../collections.js';
 
 declare const sanitized: unique symbol;
 
@@ -35,6 +35,11 @@ export type EventOf<Type extends LogEvent['type']> = EvidenceEvent & { readonly 
 
 export function isType<Type extends LogEvent['type']>(type: Type): (event: EvidenceEvent) => event is EventOf<Type> {
   return (event): event is EventOf<Type> => event.type === type;
+}
+
+/** The tools that these events call, each once. */
+export function toolsOf(events: readonly EvidenceEvent[]): string[] {
+  return unique(events.filter(isType('tool_call')).map(({ tool }) => tool));
 }
 
 /**

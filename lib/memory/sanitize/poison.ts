@@ -4,8 +4,6 @@ import { OVERRIDES } from './poison/overrides.js';
 import type { TextSource } from './poison/phrases.js';
 import { readingsOf } from './poison/readings.js';
 
-export type { TextSource };
-
 const RULES = [...OVERRIDES, ...ORDERS_IN_DATA, ...FALSE_AUTHORITY];
 
 /** The flags of England, Scotland and Wales are the only proper use of tag characters. */

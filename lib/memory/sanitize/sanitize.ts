@@ -20,7 +20,7 @@ import { outboxWrite } from '../storage/outbox.js';
 import { retryOnConflict } from '../storage/retry.js';
 import { getRow, writeInSteps } from '../storage/rows.js';
 import { deniedEvents } from './dialogue.js';
-import { inEventOrder, isType } from './evidence.js';
+import { inEventOrder, toolsOf } from './evidence.js';
 import { placeInTurn } from './flood.js';
 import { newEvidence } from './new-evidence.js';
 import type { Sanitizer } from './sanitizer.js';
@@ -104,7 +104,7 @@ async function append(memory: Memory, record: RawRecord, ref: SessionRef, logs: 
   const { skip, writes } = await triage(memory.table, labelled, events);
   const searchable = hasPassages({ skip });
   const failing = otherFailures(before, marker);
-  const tools = unique(added.filter(isType('tool_call')).map(({ tool }) => tool));
+  const tools = toolsOf(added);
   const after: SessionHead = {
     ...labelled,
     arriving: stillArriving(before, marker),

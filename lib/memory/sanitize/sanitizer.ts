@@ -8,7 +8,8 @@ import { readsAsError } from './infer-error.js';
 import { withoutInjected } from './injected.js';
 import { createMasker, type Masker, type MaskListener } from './masking/masker.js';
 import type { MaskPolicy } from './masking/policy.js';
-import { poisonReason, type TextSource } from './poison.js';
+import type { TextSource } from './poison/phrases.js';
+import { poisonReason } from './poison.js';
 import { maskedEnds } from './trim.js';
 
 /** A system prompt is all instructions, and is never support for a note, so it is not looked at. */

@@ -3,7 +3,7 @@ import { createPace } from '../../capture/pace.js';
 import { evidenceBytes, type SessionHead } from '../../capture/session.js';
 import type { Memory } from '../../memory.js';
 import type { EvidenceEvent } from '../evidence.js';
-import { MissingEvidence, type SessionEvidence } from '../evidence-store.js';
+import type { SessionEvidence } from '../evidence-store.js';
 import type { Sanitizer } from '../sanitizer.js';
 
 const CACHED_BYTES = 16 * 1024 * 1024;
@@ -34,10 +34,7 @@ export class MaskedSessions {
   }
 
   private async mask(head: SessionHead): Promise<MaskedSession | undefined> {
-    const before = await this.memory.evidence.read(head).catch((error: unknown) => {
-      if (error instanceof MissingEvidence) return undefined;
-      throw error;
-    });
+    const before = await this.memory.evidence.readIfPresent(head);
     if (!before) return undefined;
     const values = new Map<string, string>();
     const sanitizer = this.sanitizer.again((written, placeholder) => values.set(written, placeholder));

@@ -1,6 +1,6 @@
 import type { Segment, SessionHead } from '../../capture/session.js';
 import { sessionPartition } from '../../capture/session-store.js';
-import { chunks, unique } from '../../collections.js';
+import { chunks } from '../../collections.js';
 import { markDue } from '../../dream/schedule.js';
 import { pendingPlace } from '../../dream/select.js';
 import type { Job } from '../../govern/jobs/job.js';
@@ -9,9 +9,9 @@ import { type Key, WriteConflict } from '../../ports/table.js';
 import { outboxWrite } from '../../storage/outbox.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { deleteKeys, getRow, writeInSteps } from '../../storage/rows.js';
-import { type EvidenceEvent, isType } from '../evidence.js';
+import type { EvidenceEvent } from '../evidence.js';
+import { toolsOf } from '../evidence.js';
 import { quarantineReason } from '../triage.js';
-import type { MaskedSession } from './masked-sessions.js';
 import { rewriteAuditTexts } from './other-texts.js';
 import { differs, type Pass, type Stage } from './pass.js';
 
@@ -44,8 +44,7 @@ async function rewriteSession(pass: Pass, key: string): Promise<Job['counts']> {
   const row = await memory.sessions.get(key);
   if (!row) return {};
   const head = row.value;
-  const masked = (await pass.sessions.of(head)) ?? { before: { head, events: [] }, events: [] };
-  const { before, events } = masked;
+  const { before, events } = (await pass.sessions.of(head)) ?? { before: { head, events: [] }, events: [] };
   if (differs(before.head.segments, head.segments)) throw new WriteConflict();
   const changed = events.filter((event, n) => differs(before.events[n], event));
   const quarantined = events.filter((event, n) => event.quarantined && !before.events[n]?.quarantined).length;
@@ -68,7 +67,7 @@ async function rewriteSession(pass: Pass, key: string): Promise<Job['counts']> {
   const [oldTools, tools] = [toolsOf(before.events), toolsOf(events)];
   const leftovers: Leftovers = {
     blobs: head.segments.filter((segment) => !segments.includes(segment)).map(({ blob }) => blob),
-    passages: passageCount(masked),
+    passages: passageCount(before.events),
     pointers: oldTools.filter((tool) => !tools.includes(tool)).map((tool) => memory.sessions.callingKey(head, tool)),
   };
   try {
@@ -124,12 +123,8 @@ function leftoversKey(session: string): Key {
   return { partition: sessionPartition(session), sort: 'leftovers' };
 }
 
-function toolsOf(events: readonly EvidenceEvent[]): string[] {
-  return unique(events.filter(isType('tool_call')).map(({ tool }) => tool));
-}
-
-function passageCount({ before }: Pick<MaskedSession, 'before'>): number {
-  return before.events.reduce(
+function passageCount(events: readonly EvidenceEvent[]): number {
+  return events.reduce(
     (sum, event) => sum + (event.type === 'user' || event.type === 'assistant' ? splitText(event.text).length : 0),
     0,
   );
