@@ -1,15 +1,11 @@
-import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:crypto';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { randomUUID } from 'node:crypto';
 import type { RawRecord } from '../ports/raw-log.js';
 import type { Key, Table } from '../ports/table.js';
 import type { SessionRef } from '../scope.js';
 import { sessionKey } from '../scope.js';
 import { retryOnConflict, unlessConflict } from '../storage/retry.js';
 import { getRow } from '../storage/rows.js';
-
-const CIPHER = 'aes-256-gcm';
-const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
+import { decrypt, encrypt, newCipherKey } from './cipher.js';
 
 export interface Unsealed {
   readonly ref: SessionRef;
@@ -33,7 +29,7 @@ function keyAfter(keys: Table, session: string, erasedAt: number): Promise<strin
   return retryOnConflict(async () => {
     const row = await getRow<StoredKey>(keys, sealingKeyOf(session));
     if (row && partsOf(row.value).erasedAt >= erasedAt) return partsOf(row.value).key;
-    const key = randomBytes(32).toString('base64');
+    const key = newCipherKey();
     const value: StoredKey = erasedAt > 0 ? { key, erasedAt } : key;
     await keys.transact([{ put: sealingKeyOf(session), value, expect: row?.stamp ?? null }]);
     return key;
@@ -64,20 +60,4 @@ export async function unseal(keys: Table, record: RawRecord): Promise<Unsealed |
   const { key, erasedAt } = partsOf(row?.value ?? '');
   if (!key || (erasedAt > 0 && record.receivedAt <= erasedAt)) return undefined;
   return decrypt(key, record.sealed);
-}
-
-/** The key and the result are in base64. */
-export function encrypt(key: string, content: unknown): string {
-  const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, Buffer.from(key, 'base64'), nonce);
-  const body = Buffer.concat([cipher.update(gzipSync(JSON.stringify(content))), cipher.final()]);
-  return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64');
-}
-
-export function decrypt<Content>(key: string, sealed: string): Content {
-  const bytes = Buffer.from(sealed, 'base64');
-  const decipher = createDecipheriv(CIPHER, Buffer.from(key, 'base64'), bytes.subarray(0, NONCE_BYTES));
-  decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
-  const packed = Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]);
-  return JSON.parse(gunzipSync(packed).toString());
 }

@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import type { Memory } from '../../memory.js';
 import { DAY } from '../../ports/clock.js';
 import { retryOnConflict } from '../../storage/retry.js';
 import { getRow } from '../../storage/rows.js';
-import { decrypt, encrypt } from '../seal.js';
+import { decrypt, encrypt, newCipherKey } from '../cipher.js';
 
 /** Nothing that is sealed so may be kept longer. */
 export const SEALED_DAYS = 7;
@@ -47,7 +46,7 @@ export class DaySeal {
       retryOnConflict(async () => {
         const row = await getRow<string>(sealingKeys, put);
         if (row) return row.value;
-        const value = randomBytes(32).toString('base64');
+        const value = newCipherKey();
         await sealingKeys.transact([{ put, value, expect: null, expiresAt: (day + SEALED_DAYS + 2) * DAY }]);
         return value;
       });
