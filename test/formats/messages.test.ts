@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { eventsOfMessages, tokensIn } from '../../lib/memory/capture/formats/messages/index.js';
+import { eventsOfMessages } from '../../lib/memory/capture/formats/messages/index.js';
+import { tokensIn } from '../../lib/memory/capture/formats/messages/usage.js';
 import { assistant, brief, calling, system, user } from './chat-fixtures.js';
 
 function read(...messages: unknown[]) {

@@ -1,5 +1,5 @@
 import { renderClipped } from '../../client/warnings.js';
-import { subagentSession } from '../../memory/capture/formats/claude-code.js';
+import { subagentSession } from '../../memory/capture/formats/transcripts/subagent-session.js';
 import type { Check } from '../../memory/inject/check.js';
 import { checkInFolder } from '../../runtime/check-folder.js';
 import { holdsData } from '../data-folder.js';

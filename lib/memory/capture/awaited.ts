@@ -11,7 +11,7 @@ export const AWAITED_LISTS = [...'0123456789abcdef'].map((digit) => `awaited#${d
 export type RecordName = Omit<RawRecord, 'sealed'>;
 
 /** A record that was acknowledged, and that the sanitizer has not reached. The lists hold the oldest first. */
-export interface Awaited extends RecordName {
+export interface AwaitedRecord extends RecordName {
   /** Signs of its first and last new event. Once its session holds both, it has come or was sent again. */
   readonly signs: readonly string[];
 }
@@ -22,7 +22,7 @@ export function awaitedKey({ id, receivedAt }: RecordName): Key {
 
 export function awaitedWrite({ id, sessionKey, receivedAt }: RecordName, newEventIds: readonly string[]): Write {
   const signs = unique([...newEventIds.slice(0, 1), ...newEventIds.slice(-1)]).map(signOf);
-  const value: Awaited = { id, sessionKey, receivedAt, signs };
+  const value: AwaitedRecord = { id, sessionKey, receivedAt, signs };
   return { put: awaitedKey(value), value };
 }
 

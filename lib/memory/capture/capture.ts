@@ -95,12 +95,8 @@ function refusal(entry: SentLog, job: string): Plan {
 /** A session's logs share a record, so that its evidence is rewritten once, however many lines the request has. */
 async function store(memory: Memory, plans: readonly Plan[], receivedAt: number): Promise<void> {
   const sealed = await eachSession(groupBy(plans, ({ entry }) => sessionKey(entry.ref)).values(), async (own) => {
-    const [
-      {
-        entry: { ref },
-        erasedAt = 0,
-      },
-    ] = own;
+    const [{ entry: first, erasedAt = 0 }] = own;
+    const { ref } = first;
     const sent = own.map(({ entry }) => contentToKeep(entry));
     return {
       ref,

@@ -5,11 +5,11 @@ import { HOUR } from '../ports/clock.js';
 import { readPointers } from '../storage/pointer-list.js';
 import { retryOnConflict } from '../storage/retry.js';
 import { getRow } from '../storage/rows.js';
-import { AWAITED_LISTS, type Awaited, awaitedKey } from './awaited.js';
+import { AWAITED_LISTS, type AwaitedRecord, awaitedKey } from './awaited.js';
 import { markerKey, markerWrites, type RecordProgress } from './record-marker.js';
 
 /** Firehose gives up on a record after 24 hours. */
-export const LOST_AFTER_HOURS = 25;
+const LOST_AFTER_HOURS = 25;
 
 const PAGE = 200;
 const SESSIONS_AT_ONCE = 8;
@@ -20,7 +20,7 @@ const MAX_SIGNS = 100;
 export async function reconcileLostLogs(memory: Memory, signal?: AbortSignal): Promise<number> {
   const deadline = memory.clock.now() - LOST_AFTER_HOURS * HOUR;
   let lost = 0;
-  const giveUpOnEach = async (records: readonly Awaited[]): Promise<void> => {
+  const giveUpOnEach = async (records: readonly AwaitedRecord[]): Promise<void> => {
     for (const record of records) {
       if (!(await retryOnConflict(() => giveUpOn(memory, record)))) continue;
       lost++;
@@ -29,7 +29,7 @@ export async function reconcileLostLogs(memory: Memory, signal?: AbortSignal): P
     }
   };
   while (!signal?.aborted) {
-    const oldest = await readPointers<Awaited>(memory.table, AWAITED_LISTS, { limit: PAGE });
+    const oldest = await readPointers<AwaitedRecord>(memory.table, AWAITED_LISTS, { limit: PAGE });
     const overdue = oldest.map((row) => row.value).filter(({ receivedAt }) => receivedAt <= deadline);
     const bySession = groupBy(overdue, (record) => record.sessionKey);
     await pMap(bySession.values(), giveUpOnEach, { concurrency: SESSIONS_AT_ONCE });
@@ -39,7 +39,7 @@ export async function reconcileLostLogs(memory: Memory, signal?: AbortSignal): P
 }
 
 /** False when the record has come after all, or its session is gone. */
-async function giveUpOn(memory: Memory, record: Awaited): Promise<boolean> {
+async function giveUpOn(memory: Memory, record: AwaitedRecord): Promise<boolean> {
   const [marker, row] = await Promise.all([
     getRow<RecordProgress>(memory.table, markerKey(record)),
     memory.sessions.get(record.sessionKey),

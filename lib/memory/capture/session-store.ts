@@ -129,8 +129,8 @@ export class SessionStore {
 
   /** Sessions with a log that the sanitizer has not reached. One that it failed on is not among them. */
   async countArriving(ref: SpaceRef): Promise<number> {
-    return (await this.follow(lists.arriving(ref), MAX_ARRIVING_COUNTED, false)).filter((head) => head.arriving > 0)
-      .length;
+    const heads = await this.follow(lists.arriving(ref), MAX_ARRIVING_COUNTED, false);
+    return heads.filter((head) => head.arriving > 0).length;
   }
 
   private async follow(list: string, limit: number, descending: boolean): Promise<SessionHead[]> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isoTime } from '../ports/clock.js';
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
 /** As seconds this is the year 5138, and as milliseconds 1973, so the two units cannot be confused. */
@@ -10,7 +11,7 @@ const YEAR_10000 = Date.UTC(10_000, 0, 1);
 /** Any accepted way to write a time, as ISO 8601 in UTC. */
 export const timeSchema = z.union([z.string(), z.number()]).transform((value, context) => {
   const time = epochMilliseconds(value);
-  if (time >= 0 && time < YEAR_10000) return new Date(time).toISOString();
+  if (time >= 0 && time < YEAR_10000) return isoTime(time);
   context.addIssue({
     code: 'custom',
     message: 'must be an ISO 8601 time such as 2026-10-01T09:00:00Z, or epoch seconds or milliseconds',

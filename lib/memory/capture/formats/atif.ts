@@ -1,13 +1,13 @@
-import { canonicalJson, isRecord, type Json } from '../../json.js';
+import { canonicalJson, isRecord } from '../../json.js';
 import { hashKey } from '../../scope.js';
 import type { LogEvent } from '../log.js';
-import { subagentSession } from './claude-code.js';
 import type { Findings, Format } from './format.js';
 import { type Head, headIn } from './keeping.js';
-import { tokensIn } from './messages/index.js';
 import { Reading } from './messages/reading.js';
+import { tokensIn } from './messages/usage.js';
 import { eventsOfStep, STEP_SOURCES } from './transcripts/atif-step.js';
 import { contentKey, SessionLogs } from './transcripts/session-logs.js';
+import { subagentSession } from './transcripts/subagent-session.js';
 import { unnamedSession } from './unnamed-session.js';
 import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn } from './values.js';
 
@@ -78,7 +78,7 @@ function sessionOf(trajectory: Fields, steps: readonly Step[], parent: Parent | 
   if (parent) return subagentSession(parent.session, own ?? String(parent.place + 1));
   const answered = steps.findIndex(({ events }) => events.some(({ type }) => type !== 'system' && type !== 'user'));
   const opening = steps.slice(0, answered < 0 ? undefined : answered + 1).flatMap(({ events }) => events);
-  const agent = canonicalJson((trajectory.agent ?? null) as Json);
+  const agent = canonicalJson(trajectory.agent ?? null);
   return run ?? own ?? unnamedSession(agent, opening[0]?.at, opening.map(contentKey).join());
 }
 

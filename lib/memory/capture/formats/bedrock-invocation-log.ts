@@ -4,7 +4,7 @@ import { replyIn } from './chat/reply.js';
 import { requestIn } from './chat/request.js';
 import { assembled } from './chat/streams.js';
 import type { Findings, Format } from './format.js';
-import { tokensIn } from './messages/index.js';
+import { tokensIn } from './messages/usage.js';
 import { countIn, type Fields, fieldsIn, idIn, jsonIn, listIn, textIn, timeIn } from './values.js';
 
 const NAME = 'bedrock-invocation-log';

@@ -1,7 +1,8 @@
-import { canonicalJson, isRecord, type Json } from '../../json.js';
+import { canonicalJson, isRecord } from '../../json.js';
 import type { Findings, Format, FormatReader } from './format.js';
 import { ClaudeCodeSession } from './transcripts/claude-code-session.js';
 import { SessionLogs } from './transcripts/session-logs.js';
+import { subagentSession } from './transcripts/subagent-session.js';
 import { unnamedSession } from './unnamed-session.js';
 import { type Fields, fieldsIn, idIn, keywordIn } from './values.js';
 
@@ -10,11 +11,6 @@ const TURNS = new Set<unknown>(['user', 'assistant']);
 /** Lines that a transcript may begin with, or consist of. */
 const BOOKKEEPING =
   /^(?:queue-operation|(?:permission-)?mode|(?:custom|ai)-title|agent-(?:name|color|setting)|last-prompt|pr-link)$/;
-
-/** The session in which a subagent's work is kept: side by side with others', its calls would seem to mend theirs. */
-export function subagentSession(session: string, agent: string): string {
-  return idIn(`${session}:${agent}`) ?? session;
-}
 
 class ClaudeCodeReader implements FormatReader {
   private readonly sessions = new Map<string, ClaudeCodeSession>();
@@ -40,8 +36,7 @@ class ClaudeCodeReader implements FormatReader {
   private sessionOf(entry: Fields): ClaudeCodeSession {
     // A fork begins with a copy of its origin. Given back to that, the copy is stored once and is no second witness.
     const named = idIn(fieldsIn(entry.forkedFrom).sessionId) ?? idIn(entry.sessionId) ?? idIn(entry.session_id);
-    const main =
-      named ?? this.lastSession ?? unnamedSession(idIn(entry.uuid), canonicalJson((entry.message ?? null) as Json));
+    const main = named ?? this.lastSession ?? unnamedSession(idIn(entry.uuid), canonicalJson(entry.message ?? null));
     // In transcripts that were joined into one file, each session is done with when the next begins.
     if (main !== this.lastSession) for (const { logs } of this.sessions.values()) logs.send();
     this.lastSession = main;

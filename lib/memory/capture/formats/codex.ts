@@ -1,4 +1,4 @@
-import { canonicalJson, isRecord, type Json } from '../../json.js';
+import { canonicalJson, isRecord } from '../../json.js';
 import type { Findings, Format, FormatReader } from './format.js';
 import { CodexFork } from './transcripts/codex-fork.js';
 import { CodexSession } from './transcripts/codex-session.js';
@@ -50,7 +50,7 @@ class CodexReader implements FormatReader {
   private readLine(entry: Fields, line: number, time: string | undefined): void {
     const payload = fieldsIn(entry.payload ?? entry);
     const { session, fork, startedAt } =
-      this.rollout ?? this.begin(unnamedSession(time, canonicalJson(payload as Json)), {}, time);
+      this.rollout ?? this.begin(unnamedSession(time, canonicalJson(payload)), {}, time);
     if (fork.isCopy(entry, time)) return void this.findings.leaveOut('line copied from a parent session');
     const origin = { channel: 'model', line, at: time ?? (entry.payload ? undefined : startedAt) } as const;
     const type = entry.payload ? keywordIn(entry.type) : 'response_item';

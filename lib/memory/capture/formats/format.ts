@@ -4,12 +4,12 @@ import type { Log } from '../log.js';
 export type LeaveOut = (what: string) => void;
 
 /** What more of the input could still change: the log's `user`, or the id of its unnamed `session`. */
-export type Awaited = 'user' | 'session';
+export type Awaits = 'user' | 'session';
 
 /** Where a reader puts what it finds. `line` is that of the value which it came from. */
 export interface Findings {
   /** A session may come in many logs. Every event has an id, which is the same each time that its input is read. */
-  log(log: Log, line: number, awaits?: Awaited): void;
+  log(log: Log, line: number, awaits?: Awaits): void;
   /** For what is rightly left out: an image, a span that is not about a model. */
   leaveOut: LeaveOut;
   /** For input that should have been readable. `reason` names the cause, and never quotes the input. */

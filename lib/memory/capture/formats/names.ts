@@ -31,7 +31,7 @@ const DEEPEST_PLACE = 2;
 const USER_AND_SESSION = /^(user_.+)_session_([\da-f-]{36})$/;
 const UNREADABLE_USER = "the user's id must be text, or a whole number of at most 15 digits";
 
-export const SEVERAL_USERS =
+const SEVERAL_USERS =
   'its messages name different users, so whose it is cannot be told; send each as a line with its `user_id`';
 
 /** Why it cannot be told whose a conversation is. To read it as nobody's would show it to the whole space. */

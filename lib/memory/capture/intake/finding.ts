@@ -1,4 +1,4 @@
-import type { Awaited } from '../formats/format.js';
+import type { Awaits } from '../formats/format.js';
 import type { Log } from '../log.js';
 
 /** Where a JSON value begins in a file or a request. */
@@ -24,7 +24,7 @@ export interface FoundLog {
   readonly log: Log;
   /** Absent for a converted log, whose fields the input does not have. */
   readonly lineOf?: LineOf;
-  readonly awaits?: Awaited;
+  readonly awaits?: Awaits;
 }
 
 /** Input that was not taken. `reason` begins with `field`, and never quotes the input, which could hold a secret. */

@@ -2,7 +2,7 @@ import { isDefined } from '../../../collections.js';
 import type { LogEvent } from '../../log.js';
 import type { LeaveOut } from '../format.js';
 import { keyOf } from '../history/event-key.js';
-import type { Exchange } from '../history/index.js';
+import type { Exchange } from '../history/exchange.js';
 import { keepingIn } from '../keeping.js';
 import { measured, readMessage } from '../messages/index.js';
 import { Reading } from '../messages/reading.js';

@@ -1,7 +1,8 @@
 import { hashKey } from '../../../scope.js';
 import type { LogEvent } from '../../log.js';
 import type { Findings } from '../format.js';
-import type { Exchange, Histories } from '../history/index.js';
+import type { Exchange } from '../history/exchange.js';
+import type { Histories } from '../history/index.js';
 import { type Keeping, keepingIn } from '../keeping.js';
 import { measured, readMessage } from '../messages/index.js';
 import { Reading } from '../messages/reading.js';

@@ -1,5 +1,6 @@
 import { isRecord } from '../../../json.js';
-import { isMessage, type Measures, tokensIn } from '../messages/index.js';
+import { isMessage, type Measures } from '../messages/index.js';
+import { tokensIn } from '../messages/usage.js';
 import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, textIn, timeIn } from '../values.js';
 import { messagesIn, requestIn } from './request.js';
 import { isStep, stepsOfResult } from './steps.js';

@@ -1,6 +1,6 @@
 import { isRecord } from '../../../json.js';
 import { blocksIn } from '../messages/content.js';
-import { tokensIn } from '../messages/index.js';
+import { tokensIn } from '../messages/usage.js';
 import { countIn, type Fields, fieldsIn, listIn, textIn, timeIn } from '../values.js';
 import type { Step } from './reply.js';
 

@@ -8,8 +8,6 @@ import { Outbox } from './outbox.js';
 import { Thread } from './thread.js';
 import { type Place, Tree } from './tree.js';
 
-export type { Exchange } from './exchange.js';
-
 /** Past this the tree starts afresh, and what follows is read as another file would be. */
 const MOST_PLACES = 100_000;
 

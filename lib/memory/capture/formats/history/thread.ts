@@ -1,6 +1,6 @@
 import { readId } from '../../identity.js';
 import type { Log, LogEvent } from '../../log.js';
-import type { Awaited } from '../format.js';
+import type { Awaits } from '../format.js';
 import { isCommonplace } from './event-key.js';
 import type { Said } from './exchange.js';
 
@@ -22,7 +22,7 @@ export class Thread {
     readonly line: number,
   ) {}
 
-  awaits(hasDefaultUser = false): Awaited | undefined {
+  awaits(hasDefaultUser = false): Awaits | undefined {
     if (this.lacksUser && this.user === undefined && !hasDefaultUser) return 'user';
     return this.isSettled ? undefined : 'session';
   }

@@ -1,11 +1,11 @@
 import type { LogEvent } from '../../log.js';
 import type { Findings } from '../format.js';
 import { keyOf } from '../history/event-key.js';
-import type { Exchange } from '../history/index.js';
+import type { Exchange } from '../history/exchange.js';
 import { measured } from '../messages/index.js';
 import { inputOf, outputOf, tokensOf } from './messages.js';
 import { asHarness, withOwnWords } from './question.js';
-import { durationOf, lineOf, type Run, type Trace } from './runs.js';
+import { durationOf, lineageOf, type Run } from './runs.js';
 import { ToolRuns } from './tools.js';
 
 export interface Told {
@@ -15,7 +15,7 @@ export interface Told {
 }
 
 /** What happened in a trace. Its model runs tell that. Without any, its root does. */
-export function exchangesOf({ runs }: Trace, findings: Findings): Told {
+export function exchangesOf(runs: readonly Run[], findings: Findings): Told {
   const byId = new Map(runs.map((run) => [run.id, run]));
   const root = runs.find(({ parent, type }) => !parent && type !== 'llm' && type !== 'tool');
   const tools = new ToolRuns(findings.leaveOut);
@@ -25,7 +25,7 @@ export function exchangesOf({ runs }: Trace, findings: Findings): Told {
     if (run.type === 'tool') tools.add(run);
     else if (run.type !== 'llm') findings.leaveOut(run.type === 'retriever' ? 'retriever run' : 'chain run');
     else {
-      const isInTool = lineOf(run, byId).some(({ type }) => type === 'tool');
+      const isInTool = lineageOf(run, byId).some(({ type }) => type === 'tool');
       const sent = tools.complete(inputOf(run, findings.leaveOut));
       const reply = replyOf(run, outputOf(run, findings.leaveOut));
       if (sent.length + reply.length === 0) findings.leaveOut('model run without messages');

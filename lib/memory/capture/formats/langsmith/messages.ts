@@ -2,7 +2,8 @@ import { isRecord } from '../../../json.js';
 import type { LogEvent } from '../../log.js';
 import type { LeaveOut } from '../format.js';
 import { blocksIn } from '../messages/content.js';
-import { eventsOfMessages, isMessage, tokensIn } from '../messages/index.js';
+import { eventsOfMessages, isMessage } from '../messages/index.js';
+import { tokensIn } from '../messages/usage.js';
 import { type Fields, fieldsIn, listIn, textIn } from '../values.js';
 import type { Run } from './runs.js';
 

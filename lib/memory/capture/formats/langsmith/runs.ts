@@ -104,17 +104,19 @@ export class Runs {
   }
 
   private traceOf(run: Run): string {
-    const line = run.trace ? [run] : lineOf(run, this.runs);
-    const top = line.at(-1) ?? run;
-    return line.find(({ trace }) => trace)?.trace ?? top.parent ?? top.id;
+    const lineage = run.trace ? [run] : lineageOf(run, this.runs);
+    const top = lineage.at(-1) ?? run;
+    return lineage.find(({ trace }) => trace)?.trace ?? top.parent ?? top.id;
   }
 }
 
 /** A run and those above it, as far as they are known. */
-export function lineOf(run: Run, runs: ReadonlyMap<string, Run>): Run[] {
-  const line = new Set<Run>();
-  for (let next: Run | undefined = run; next && !line.has(next); next = runs.get(next.parent ?? '')) line.add(next);
-  return [...line];
+export function lineageOf(run: Run, runs: ReadonlyMap<string, Run>): Run[] {
+  const lineage = new Set<Run>();
+  for (let next: Run | undefined = run; next && !lineage.has(next); next = runs.get(next.parent ?? '')) {
+    lineage.add(next);
+  }
+  return [...lineage];
 }
 
 export function durationOf({ start, end }: Run): number | undefined {

@@ -3,7 +3,8 @@ import { hashKey } from '../../../scope.js';
 import type { LogEvent } from '../../log.js';
 import type { Findings } from '../format.js';
 import { isByModel, isTurn, keyOf, openingLength } from '../history/event-key.js';
-import { type Exchange, Histories } from '../history/index.js';
+import type { Exchange } from '../history/exchange.js';
+import { Histories } from '../history/index.js';
 import { headIn } from '../keeping.js';
 import { SessionLogs } from '../transcripts/session-logs.js';
 import { idIn } from '../values.js';
@@ -39,7 +40,7 @@ export class TraceSessions {
     const head = headIn(holders, line, this.findings);
     if (!head) return;
     const { space, user, ...keeping } = head;
-    const { exchanges, rest } = exchangesOf({ id, runs }, this.findings);
+    const { exchanges, rest } = exchangesOf(runs, this.findings);
     const thread = labelOf(runs, THREAD_KEYS);
     const session = thread ?? this.sessionOf(id, user, exchanges);
     const common = { space, user, session, keeping };

@@ -2,7 +2,8 @@ import { canonicalJson, type Json } from '../../../json.js';
 import type { LogEvent } from '../../log.js';
 import type { LeaveOut } from '../format.js';
 import { isByModel } from '../history/event-key.js';
-import { eventsOfMessages, isMessage, outputText } from '../messages/index.js';
+import { outputText } from '../messages/content.js';
+import { eventsOfMessages, isMessage } from '../messages/index.js';
 import { fieldsIn, jsonIn, listIn } from '../values.js';
 import { durationOf, type Run } from './runs.js';
 

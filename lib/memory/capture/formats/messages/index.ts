@@ -11,9 +11,6 @@ import { Reading, type Voice } from './reading.js';
 import { tokensIn } from './usage.js';
 import { inStepOrder, readToolInvocations } from './vercel.js';
 
-export { outputText } from './content.js';
-export { tokensIn } from './usage.js';
-
 const VOICES = new Map<string | undefined, Voice>([
   ['user', 'user'],
   ['human', 'user'],

@@ -51,12 +51,10 @@ export function labelsOf({ attributes, resource }: RawSpan): Labels {
     [attributes, resource].flatMap((source) => NAMES[label].flatMap((name) => idIn(source.get(name)) ?? [])).at(0),
   );
   // OpenInference passes on a run's metadata, with LangGraph's thread and whatever the caller added.
-  const flattened = [...attributes].flatMap(
-    ([name, value]) =>
-      METADATA.exec(name)
-        ?.slice(1)
-        .map((field) => [field, value]) ?? [],
-  );
+  const flattened = [...attributes].flatMap(([name, value]) => {
+    const field = METADATA.exec(name)?.[1];
+    return field ? [[field, value]] : [];
+  });
   const inMetadata = namesIn({ metadata: attributes.get('metadata') }, { metadata: Object.fromEntries(flattened) });
   const aliases = [
     personOf(inMetadata),
@@ -98,9 +96,9 @@ export function labelling(trace: readonly Labelled[]): (span: Labelled) => Label
   const counted = ['space', trace.some(({ labels }) => labels.user) ? 'user' : 'alias', 'session'] as const;
   const named = counted.map((label) => unique(trace.flatMap(({ labels }) => labels[label] ?? [])));
   return (span) => {
-    const line = [span, ...ancestorsOf(span)];
+    const lineage = [span, ...ancestorsOf(span)];
     const [spaces = [], users = [], sessions = []] = counted.map((label, n) => {
-      const nearest = line.find(({ labels }) => labels[label] !== undefined)?.labels[label];
+      const nearest = lineage.find(({ labels }) => labels[label] !== undefined)?.labels[label];
       return nearest === undefined ? named[n] : [nearest];
     });
     if (spaces.length > 1 || users.length > 1) return undefined;

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../../json.js';
+import { isoTime } from '../../../ports/clock.js';
 import { readId } from '../../identity.js';
 import type { LogEvent } from '../../log.js';
 import { callName, type Named, nameEvents, nextName, resultName } from './naming.js';
@@ -72,7 +73,7 @@ export class Story {
       .map(({ event, name, time }) => ({
         ...withRefusal(event),
         id: readId('otel', name),
-        at: time === undefined ? undefined : new Date(time).toISOString(),
+        at: time === undefined ? undefined : isoTime(time),
       }));
   }
 

@@ -1,7 +1,9 @@
 import type { LogEvent } from '../../log.js';
 import { readContent } from '../messages/blocks.js';
-import { measured, outputText, tokensIn } from '../messages/index.js';
+import { outputText } from '../messages/content.js';
+import { measured } from '../messages/index.js';
 import type { Reading } from '../messages/reading.js';
+import { tokensIn } from '../messages/usage.js';
 import { countIn, type Fields, fieldsIn, idIn, keywordIn, listIn, timeIn } from '../values.js';
 import { isRefusal } from './claude-code-result.js';
 import { readPrompt } from './prompt.js';

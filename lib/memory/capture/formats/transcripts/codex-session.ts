@@ -1,9 +1,9 @@
-import { canonicalJson, type Json } from '../../../json.js';
+import { canonicalJson } from '../../../json.js';
 import type { LeaveOut } from '../format.js';
 import { readContent } from '../messages/blocks.js';
 import { blocksIn, textOfBlock } from '../messages/content.js';
-import { tokensIn } from '../messages/index.js';
 import { Reading } from '../messages/reading.js';
+import { tokensIn } from '../messages/usage.js';
 import { type Fields, fieldsIn, keywordIn, listIn, textIn } from '../values.js';
 import { CodexCalls } from './codex-calls.js';
 import { CodexEvents, type Origin } from './codex-events.js';
@@ -114,7 +114,7 @@ export class CodexSession {
   /** A count is written again, with the same total, whenever the rate limits change. */
   private readCount(event: Fields): void {
     const { last_token_usage: usage = event, total_token_usage: sum } = fieldsIn(event.info);
-    const total = sum ? canonicalJson(sum as Json) : undefined;
+    const total = sum ? canonicalJson(sum) : undefined;
     if (total === undefined || total !== this.lastTotal) this.count(usage, 'screen');
     this.lastTotal = total ?? this.lastTotal;
   }
