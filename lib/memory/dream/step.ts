@@ -19,7 +19,7 @@ import { contestedPitfalls, retireIfRefuted } from './retire.js';
 import { applyRetractions } from './retractions/index.js';
 import { headStartOf } from './select.js';
 import { createVerifier } from './verify.js';
-import { readWindow, replayAll } from './window.js';
+import { EVIDENCE_LOST, readWindow, replayAll } from './window.js';
 
 type Failures = Map<string, string>;
 
@@ -39,7 +39,7 @@ export async function dreamStep(
     memory,
     heads.filter(({ skip }) => !skip),
   );
-  for (const { key } of lost) failures.set(key, 'Its evidence is missing from storage.');
+  for (const { key } of lost) failures.set(key, EVIDENCE_LOST);
   const tools = unique(fresh.flatMap(({ calls }) => calls.map(({ tool }) => tool)));
   const reading = new Set(heads.map(({ key }) => key));
   const window = await readWindow(memory, journal.ref, tools, ({ key }) => !reading.has(key));

@@ -6,6 +6,7 @@ import { wordsOf } from '../sanitize/sanitizer.js';
 import { backtestOf, isPrecise, refutation, tryTrigger } from './backtest.js';
 import type { Claim, Material, VerifiedClaim } from './claim.js';
 import { isCommon, showable } from './ownership.js';
+import { REFUSALS } from './refusals.js';
 import type { Replay } from './replay.js';
 
 export type Verdict = { readonly claim: VerifiedClaim } | { readonly refused: string };
@@ -29,17 +30,17 @@ export function createVerifier(material: Material): (claim: Claim) => Verdict {
   };
   return (claim) => {
     const sources = claim.evidence.map(sourceOf);
-    if (!sources.every(isDefined)) return { refused: 'A quote does not stand in the evidence.' };
+    if (!sources.every(isDefined)) return { refused: REFUSALS.notQuoted };
     if (sources.every(({ event }) => event.type === 'assistant' || event.type === 'plan')) {
-      return { refused: "It rests on nothing but the assistant's own words." };
+      return { refused: REFUSALS.ownWords };
     }
-    if (claim.text.length > MAX_NOTE_CHARACTERS) return { refused: 'It is too long for a note.' };
+    if (claim.text.length > MAX_NOTE_CHARACTERS) return { refused: REFUSALS.tooLong };
     const replays = unique(sources.map(({ replay }) => replay));
     const mayShow = (witnesses: readonly { user: string | undefined }[]): boolean =>
       claim.user === undefined
         ? isCommon(witnesses, material.minUsers)
         : witnesses.every(({ user }) => user === claim.user);
-    if (!mayShow(replays)) return { refused: "It would show one user's data to another." };
+    if (!mayShow(replays)) return { refused: REFUSALS.private };
     const tags = showable({ mayShow }, replays, (replay) => replay.head.tags).map(({ value }) => value);
     return withBacktest({ ...claim, tags }, material);
   };
@@ -48,7 +49,7 @@ export function createVerifier(material: Material): (claim: Claim) => Verdict {
 function withBacktest(claim: VerifiedClaim, material: Material): Verdict {
   const { trigger, since = '', byOutcome } = claim;
   if (!trigger) return { claim };
-  if (!triggerSchema.safeParse(trigger).success) return { refused: 'Its trigger is not well formed.' };
+  if (!triggerSchema.safeParse(trigger).success) return { refused: REFUSALS.badTrigger };
   const calls = (material.calls.get(trigger.tool) ?? []).filter((call) => call.at >= since);
   const trial = tryTrigger(trigger, calls, byOutcome);
   if (refutation(trial).length > 0) return { refused: 'Such a call has succeeded since it last failed.' };

@@ -12,6 +12,8 @@ const WINDOW_SESSIONS = 1000;
 const WINDOW_BYTES = 16 * 1024 * 1024;
 const READS_AT_ONCE = 16;
 
+export const EVIDENCE_LOST = 'Its evidence is missing from storage.';
+
 /** The latest sessions that called any of these tools, leaving out those for which `isWanted` is false. */
 export async function readWindow(
   memory: Memory,

@@ -5,9 +5,8 @@ import { wordsOf } from '../../sanitize/sanitizer.js';
 import { gistOf } from '../likeness.js';
 import { holderOfLiterals, literalsOf } from '../literals.js';
 import { isQuestion } from '../miners/statements/sentences.js';
+import { REFUSALS } from '../refusals.js';
 import { MAX_TEXT } from './fields.js';
-
-export const PLANTED = 'It takes an instruction from tool output, which is only data.';
 
 /** A claim takes this many words from the sessions, or this share. The rest is room to say what they mean. */
 const ENOUGH_WORDS = 2;
@@ -65,10 +64,10 @@ export class Grounds {
   faultOf(text: string, derived = ''): string | undefined {
     const terms = unique(gistOf(text));
     if (terms.length < 2 || !/\p{L}/u.test(text) || isQuestion(text)) return 'It states nothing.';
-    if (text.length >= MAX_TEXT) return 'It is too long for a note.';
+    if (text.length >= MAX_TEXT) return REFUSALS.tooLong;
     if (!this.knows(text, derived)) return 'It names a value that the evidence does not.';
-    if (!this.bearsOut(text)) return 'The evidence does not say what it says.';
-    if (this.isPlanted(text)) return PLANTED;
+    if (!this.bearsOut(text)) return REFUSALS.notSaid;
+    if (this.isPlanted(text)) return REFUSALS.planted;
     return poisonReason(text, 'user') && 'It reads as poison.';
   }
 

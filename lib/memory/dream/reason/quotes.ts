@@ -4,8 +4,6 @@ import type { EvidenceEvent } from '../../sanitize/evidence.js';
 import { wordsOf } from '../../sanitize/sanitizer.js';
 import type { Replay } from '../replay.js';
 
-export const NOT_QUOTED = 'A quote does not stand in the evidence.';
-
 /** A shorter quote stands in some event by chance, unless it is all that the event says. */
 const MIN_QUOTE = 8;
 const MAX_QUOTE = 1000;

@@ -10,7 +10,7 @@ import { goalOf } from '../miners/session-story.js';
 import { relatedNotes } from '../related.js';
 import { callsByTool, type Replay } from '../replay.js';
 import { withClaims, withSession } from '../report.js';
-import { replayAll } from '../window.js';
+import { EVIDENCE_LOST, replayAll } from '../window.js';
 import { listOf } from './fields.js';
 import { Grounds } from './grounds.js';
 import { REFLECT, REFLECT_CUE } from './prompts/reflect.js';
@@ -49,7 +49,7 @@ export async function reflectOn(reasoner: Reasoner, waiting: SessionHead): Promi
     return changeSessions(memory, journal, [waiting], (now) => ({ ...now, waiting: undefined }), { report });
   }
   const [replay] = (await replayAll(memory, [waiting])).replays;
-  if (!replay) return giveUp(reasoner, waiting, 'Its evidence is missing from storage.', MAX_FAILED_DREAMS);
+  if (!replay) return giveUp(reasoner, waiting, EVIDENCE_LOST, MAX_FAILED_DREAMS);
   const { head } = replay;
   const { minUsers } = await memory.spaces.policy(journal.ref);
   const material = { fresh: [replay], all: [replay], calls: callsByTool([replay]), minUsers };

@@ -7,11 +7,12 @@ import { normalized, oneLine, shorten } from '../../../text.js';
 import { gistOf, sharedTerms } from '../../likeness.js';
 import { attemptOf, isRemarkable, MAX_GOAL } from '../../miners/episodes.js';
 import { phrasebookFor } from '../../miners/wording/phrasebook.js';
+import { REFUSALS } from '../../refusals.js';
 import type { Replay } from '../../replay.js';
 import { MAX_TEXT, orNull, sentence } from '../fields.js';
 import { Grounds } from '../grounds.js';
 import type { Proposal } from '../proposal.js';
-import { ONLY_THE_TASK, onlyRepeatsTask } from './reading.js';
+import { onlyRepeatsTask } from './reading.js';
 
 const MAX_PART = 60;
 /** A lesson with this share of a call's or a turn's words, and this many at least, repeats it. */
@@ -51,7 +52,7 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
   const grounds = new Grounds(replay.events);
   const refused = grounds.faultOf(lesson);
   if (refused) return { refused };
-  if (onlyRepeatsTask(lesson, replay)) return { refused: ONLY_THE_TASK };
+  if (onlyRepeatsTask(lesson, replay)) return { refused: REFUSALS.onlyTheTask };
   if (!success && repeatsTheAgent(lesson, replay, remark !== undefined))
     return { refused: 'Its lesson offers the path that failed.' };
 

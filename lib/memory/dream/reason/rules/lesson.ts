@@ -7,9 +7,10 @@ import type { Claim } from '../../claim.js';
 import { sharedTerms } from '../../likeness.js';
 import { verdictOf } from '../../miners/session-story.js';
 import { holdingsOf } from '../../ownership.js';
+import { REFUSALS } from '../../refusals.js';
 import { listOf, sentence } from '../fields.js';
 import type { Proposal } from '../proposal.js';
-import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
+import { locate, type Quoted } from '../quotes.js';
 import { faultOfSource } from './source.js';
 import { MIN_SESSIONS, type Survey, unlessPrivate } from './survey.js';
 
@@ -29,7 +30,7 @@ export function judgeLesson(lesson: Lesson, survey: Survey): Proposal {
   const sightings = lesson.quotes.map((quote) =>
     survey.sessions.map((replay) => locate(replay, quote)).filter(isDefined),
   );
-  if (sightings.length === 0 || sightings.some((found) => found.length === 0)) return { refused: NOT_QUOTED };
+  if (sightings.length === 0 || sightings.some((found) => found.length === 0)) return { refused: REFUSALS.notQuoted };
   const found = sightings.flat();
   const faults = found.map((quoted) =>
     kind === 'pitfall' ? faultOfMistake(text, quoted, found) : faultOfSource(kind, text, quoted),
@@ -67,7 +68,7 @@ function faultOfMistake(
   );
   if (verdictOf(replay)?.success !== false || isAlsoInASuccess)
     return 'Its quotes do not set failed sessions apart from successful ones.';
-  return sharedTerms(text, said).length > 0 ? undefined : 'The evidence does not say what it says.';
+  return sharedTerms(text, said).length > 0 ? undefined : REFUSALS.notSaid;
 }
 
 function claimOf(kind: Lesson['kind'], text: string, user: string | undefined, witnesses: readonly Witness[]): Claim {

@@ -4,12 +4,13 @@ import type { Note } from '../../../notes/note.js';
 import { isStatement } from '../../../notes/unsettled.js';
 import { mayBeTheSame, mayConflict, sharedTerms } from '../../likeness.js';
 import { goalOf } from '../../miners/session-story.js';
+import { REFUSALS } from '../../refusals.js';
 import { oneOf, sentence } from '../fields.js';
-import { PLANTED, readsAsInstruction } from '../grounds.js';
+import { readsAsInstruction } from '../grounds.js';
 import type { Proposal } from '../proposal.js';
-import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
-import { OWN_WORDS, type Reading, UNKNOWN_NOTE } from './reading.js';
-import { faultOfAssertion, NOT_THE_USERS } from './source.js';
+import { locate, type Quoted } from '../quotes.js';
+import type { Reading } from './reading.js';
+import { faultOfAssertion } from './source.js';
 
 const BESIDE_THE_POINT = 'The quote does not bear on the note in that way.';
 
@@ -26,14 +27,14 @@ export function noteCheckSchema(handles: readonly string[]): z.ZodType<NoteCheck
 /** The model's word that a session supports a standing note, or contradicts it. */
 export function judgeNoteCheck(check: NoteCheck, { replay, events, standing, grounds }: Reading): Proposal {
   const note = standing.named(check.note);
-  if (!note) return { refused: UNKNOWN_NOTE };
+  if (!note) return { refused: REFUSALS.unknownNote };
   const quoted = locate(replay, check.quote, events);
-  if (!quoted) return { refused: NOT_QUOTED };
+  if (!quoted) return { refused: REFUSALS.notQuoted };
   const { trust, sentence: said, citation } = quoted;
-  if (trust === 'assistant') return { refused: OWN_WORDS };
-  if (trust === 'tool' && (readsAsInstruction(said) || grounds.isPlanted(said))) return { refused: PLANTED };
+  if (trust === 'assistant') return { refused: REFUSALS.ownWords };
+  if (trust === 'tool' && (readsAsInstruction(said) || grounds.isPlanted(said))) return { refused: REFUSALS.planted };
   if (!isStatement(note)) return { refused: 'A pitfall with a trigger is tested by calls.' };
-  if (note.kind === 'preference' && trust !== 'user') return { refused: NOT_THE_USERS };
+  if (note.kind === 'preference' && trust !== 'user') return { refused: REFUSALS.notTheUsers };
   const refused = faultOfAssertion(quoted);
   if (refused) return { refused };
 

@@ -10,6 +10,7 @@ import type { Claim } from '../../claim.js';
 import { verdictOf } from '../../miners/session-story.js';
 import { phrasebookFor } from '../../miners/wording/phrasebook.js';
 import { holdingsOf } from '../../ownership.js';
+import { REFUSALS } from '../../refusals.js';
 import type { Call } from '../../replay.js';
 import { oneOf, orNull, phrase, sentence } from '../fields.js';
 import type { Proposal } from '../proposal.js';
@@ -35,7 +36,7 @@ export function judgePreCheck({ tool, has, first, text: worded }: PreCheck, surv
   const trigger: Trigger = { tool, ...(has && { when: [{ has }] }), ...(first && { unlessAfter: first }) };
   const isFirstKnown = !first || (first !== tool && survey.material.calls.has(first));
   if (!(has || first) || !isFirstKnown || !triggerSchema.safeParse(trigger).success)
-    return { refused: 'Its trigger is not well formed.' };
+    return { refused: REFUSALS.badTrigger };
   const refused = survey.grounds.faultOf(text);
   if (refused) return { refused };
 

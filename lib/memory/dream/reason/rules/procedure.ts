@@ -8,10 +8,11 @@ import { MIN_SUCCESS_RATE } from '../../miners/procedures.js';
 import { goalOf, stepOf, verdictOf } from '../../miners/session-story.js';
 import { phrasebookFor } from '../../miners/wording/phrasebook.js';
 import { holdingsOf } from '../../ownership.js';
+import { REFUSALS } from '../../refusals.js';
 import type { Call, Replay } from '../../replay.js';
 import { listOf, MAX_PHRASE, oneOf, orNull, phrase, sentence } from '../fields.js';
 import type { Proposal } from '../proposal.js';
-import { MIN_SESSIONS, type Survey, TOO_FEW, unlessPrivate } from './survey.js';
+import { MIN_SESSIONS, type Survey, unlessPrivate } from './survey.js';
 
 /** A shorter value is in a result by chance. */
 const MIN_PASSED_VALUE = 3;
@@ -36,7 +37,7 @@ export function judgeProcedure(procedure: Procedure, survey: Survey): Proposal {
   const takers = sessions.filter((replay) => verdictOf(replay) && callsOf(proposed, replay));
   const successes = takers.filter((replay) => verdictOf(replay)?.success);
   if (successes.length < MIN_SUCCESS_RATE * takers.length) return { refused: 'Sessions that took its steps failed.' };
-  if (successes.length < MIN_SESSIONS) return { refused: TOO_FEW };
+  if (successes.length < MIN_SESSIONS) return { refused: REFUSALS.tooFew };
   const isTheirTask = successes.some((replay) => sharedTerms(task, goalOf(replay)?.text ?? '').length > 0);
   if (!isTheirTask || task.length >= MAX_PHRASE || !grounds.knows(task) || grounds.isPlanted(task)) {
     return { refused: 'Its task is not that of the sessions.' };

@@ -14,10 +14,6 @@ export interface Reading {
   readonly minUsers: number;
 }
 
-export const UNKNOWN_NOTE = 'It names a note that the model was not shown.';
-export const OWN_WORDS = "It rests on nothing but the assistant's own words.";
-export const ONLY_THE_TASK = 'It only repeats the task or its answer.';
-
 /** The miners' episode already holds those. */
 export function onlyRepeatsTask(text: string, replay: Replay): boolean {
   const answers = replay.events.filter(isType('outcome')).map(({ expected }) => expected);

@@ -5,11 +5,10 @@ import { holderOfLiterals, literalsOf } from '../../literals.js';
 import { goalOf, verdictOf } from '../../miners/session-story.js';
 import { isQuestion } from '../../miners/statements/sentences.js';
 import { areOpposed, onlyOneDenies } from '../../polarity.js';
-import { drawsOn, PLANTED, readsAsInstruction, stemsOf } from '../grounds.js';
+import { REFUSALS } from '../../refusals.js';
+import { drawsOn, readsAsInstruction, stemsOf } from '../grounds.js';
 import type { Quoted } from '../quotes.js';
-import { ONLY_THE_TASK, OWN_WORDS, onlyRepeatsTask } from './reading.js';
-
-export const NOT_THE_USERS = "Only a user's own words can show a preference.";
+import { onlyRepeatsTask } from './reading.js';
 
 /** A text with this share of its words from one sentence restates it, and must not turn it round. */
 const SHARE_OF_A_RESTATEMENT = 0.75;
@@ -27,14 +26,14 @@ export function faultOfSource(
   const { trust, sentence: said, event, replay } = quoted;
   if (trust !== 'assistant' && reverses(text, said)) return 'It says the opposite of its quote.';
   if (trust === 'user') return faultOfAssertion(quoted) ?? faultOfWording(text, quoted);
-  if (kind === 'preference') return NOT_THE_USERS;
+  if (kind === 'preference') return REFUSALS.notTheUsers;
   const isData = trust === 'tool' && !('error' in event && event.error);
-  if (isData && readsAsInstruction(said)) return PLANTED;
+  if (isData && readsAsInstruction(said)) return REFUSALS.planted;
   if (kind === 'procedure')
     return trust === 'outcome' && sharedTerms(text, said).length >= 2 ? undefined : faultOfPath(text, quoted);
-  if (trust === 'assistant') return OWN_WORDS;
-  if (onlyRepeatsTask(text, replay)) return ONLY_THE_TASK;
-  return isData && readsAsInstruction(text) ? PLANTED : undefined;
+  if (trust === 'assistant') return REFUSALS.ownWords;
+  if (onlyRepeatsTask(text, replay)) return REFUSALS.onlyTheTask;
+  return isData && readsAsInstruction(text) ? REFUSALS.planted : undefined;
 }
 
 /** Why the speaker cannot be taken to assert the quote. */
@@ -64,7 +63,7 @@ function faultOfWording(text: string, { sentence: said, event, replay }: Quoted)
   const isSaid =
     [...stemsOf(text)].some((stem) => quoted.has(stem)) &&
     drawsOn(text, stemsOf([withDates(said, event.at), ...turns].join(' ')));
-  return isSaid ? undefined : 'The evidence does not say what it says.';
+  return isSaid ? undefined : REFUSALS.notSaid;
 }
 
 /** A failed path is never offered as a strategy. */
@@ -76,5 +75,5 @@ function faultOfPath(text: string, { replay, event }: Quoted): string | undefine
   const failedOnly = (literal: string): boolean => failing(literal) && !working(literal);
   const isFailedCall = replay.calls.some((call) => call.failed && call.request === event);
   if (isFailedCall || literalsOf(text).some(failedOnly)) return 'It describes a call that failed.';
-  return event.type === 'assistant' || event.type === 'plan' ? OWN_WORDS : undefined;
+  return event.type === 'assistant' || event.type === 'plan' ? REFUSALS.ownWords : undefined;
 }

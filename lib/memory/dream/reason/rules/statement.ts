@@ -9,10 +9,11 @@ import { gistOf, mayBeTheSame, mayConflict } from '../../likeness.js';
 import { literalsOf } from '../../literals.js';
 import { verdictOf } from '../../miners/session-story.js';
 import { isCommon } from '../../ownership.js';
+import { REFUSALS } from '../../refusals.js';
 import { listOf, oneOf, orNull, phrase, sentence } from '../fields.js';
 import type { Proposal } from '../proposal.js';
-import { locate, NOT_QUOTED, type Quoted } from '../quotes.js';
-import { type Reading, UNKNOWN_NOTE } from './reading.js';
+import { locate, type Quoted } from '../quotes.js';
+import type { Reading } from './reading.js';
 import { faultOfSource } from './source.js';
 
 const KINDS = ['fact', 'preference', 'procedure'] as const;
@@ -41,12 +42,12 @@ export function judgeStatement(statement: Statement, reading: Reading): Proposal
   const { kind, replaces } = statement;
   const text = oneLine(statement.text);
   const quoted = locate(replay, statement.quote, events);
-  if (!quoted) return { refused: NOT_QUOTED };
+  if (!quoted) return { refused: REFUSALS.notQuoted };
   const refused =
     faultOfSource(kind, text, quoted) ?? grounds.faultOf(text, withDates(quoted.sentence, quoted.event.at));
   if (refused) return { refused };
   const rival = replaces === null ? undefined : standing.named(replaces);
-  if (replaces !== null && !rival) return { refused: UNKNOWN_NOTE };
+  if (replaces !== null && !rival) return { refused: REFUSALS.unknownNote };
 
   const ending = kind === 'procedure' && quoted.trust !== 'user' ? verdictOf(replay)?.event : undefined;
   const evidence = [quoted.citation, ...(ending ? [replay.cite(ending, wordsOf(ending))] : [])];

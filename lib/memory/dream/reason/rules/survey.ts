@@ -1,12 +1,12 @@
 import type { Claim, Material } from '../../claim.js';
 import { gistOf } from '../../likeness.js';
+import { REFUSALS } from '../../refusals.js';
 import type { Replay } from '../../replay.js';
 import type { Grounds } from '../grounds.js';
 import { termsIn, type Vocabulary } from '../privacy.js';
 import type { Proposal } from '../proposal.js';
 
 export const MIN_SESSIONS = 2;
-export const TOO_FEW = 'Fewer than two sessions show it.';
 
 /** What the model had before it when it read a cluster, and the sessions that code can test its rules on. */
 export interface Survey {
@@ -19,10 +19,10 @@ export interface Survey {
 
 /** A claim may use a word from another user's session only if the word is common, or its owner's too. `worded` is all that the model wrote. */
 export function unlessPrivate(claims: readonly Claim[], worded: string, { sessions, vocabulary }: Survey): Proposal {
-  if (claims.length === 0) return { refused: TOO_FEW };
+  if (claims.length === 0) return { refused: REFUSALS.tooFew };
   const shareable = claims.filter(({ user }) => {
     const others = sessions.filter((replay) => replay.user !== undefined && replay.user !== user).map(termsIn);
     return gistOf(worded).every((term) => !others.some((terms) => terms.has(term)) || vocabulary().mayShow(term, user));
   });
-  return shareable.length > 0 ? { claims: shareable } : { refused: "It would show one user's data to another." };
+  return shareable.length > 0 ? { claims: shareable } : { refused: REFUSALS.private };
 }
