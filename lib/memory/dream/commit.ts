@@ -15,10 +15,11 @@ import { sessionKey } from '../scope.js';
 import { retryOnConflict } from '../storage/retry.js';
 import { getRow } from '../storage/rows.js';
 import type { VerifiedClaim } from './claim.js';
-import type { Journal, NoteChange } from './journal.js';
+import type { Journal } from './journal.js';
 import { sayTheSame } from './likeness.js';
 import { addNote, type Draft, reviseNote, supersedeNote } from './reconcile.js';
 import { heirOf, settleRivalry, topicKey } from './rivalry.js';
+import type { NoteChange } from './versions.js';
 
 interface Found {
   readonly claim: VerifiedClaim;

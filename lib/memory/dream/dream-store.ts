@@ -7,7 +7,7 @@ import { type Page, type PageRequest, pageRows } from '../storage/pointer-list.j
 import { getRow, sortable } from '../storage/rows.js';
 import type { Change, Dream } from './dream.js';
 
-export const PREVIEW_DAYS = 7;
+const PREVIEW_DAYS = 7;
 
 /** Holds a dream's `head`, its `change#` rows, and what a rollback needs of it. */
 export function dreamPartition({ tenant, id }: DreamTicket): string {

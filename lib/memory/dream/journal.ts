@@ -2,13 +2,12 @@ import { uniqueBy } from '../collections.js';
 import { Gate, type Proposal } from '../govern/review/gate.js';
 import type { Memory } from '../memory.js';
 import { recordGrowth } from '../notes/growth.js';
+import { SECOND } from '../ports/clock.js';
 import { keyOf, type Write } from '../ports/table.js';
 import type { SpaceRef } from '../scope.js';
 import type { Dream } from './dream.js';
 import type { Lease } from './lease.js';
 import { type NoteChange, stageChanges } from './versions.js';
-
-export type { NoteChange };
 
 /** A running dream's only way to write. Each commit carries the report, so after a crash nothing counts twice. */
 export class Journal {
@@ -23,7 +22,7 @@ export class Journal {
     private report: Dream,
   ) {
     this.ref = { tenant, space: report.space };
-    this.clockStart = memory.clock.now() - report.usage.seconds * 1000;
+    this.clockStart = memory.clock.now() - report.usage.seconds * SECOND;
     this.gate = new Gate(memory, this);
   }
 
@@ -33,7 +32,7 @@ export class Journal {
 
   /** How long it has run, over all its attempts. */
   get seconds(): number {
-    return (this.memory.clock.now() - this.clockStart) / 1000;
+    return (this.memory.clock.now() - this.clockStart) / SECOND;
   }
 
   async commit(next: Dream, writes: readonly Write[] = []): Promise<void> {

@@ -2,7 +2,7 @@ import type { Claim, Material } from './claim.js';
 import { MINERS } from './miners/index.js';
 import { callsByTool, type Replay } from './replay.js';
 
-export interface Proposal {
+export interface Mined {
   readonly material: Material;
   readonly claims: readonly Claim[];
   /** Sessions that made a miner throw. */
@@ -10,7 +10,7 @@ export interface Proposal {
 }
 
 /** Runs the miners. A session that breaks one is set aside, so that it cannot keep a space from dreaming. */
-export function propose(fresh: readonly Replay[], window: readonly Replay[], minUsers: number): Proposal {
+export function propose(fresh: readonly Replay[], window: readonly Replay[], minUsers: number): Mined {
   const broken = new Map<Replay, unknown>();
   try {
     return { ...mine(fresh, window, minUsers), broken };
@@ -27,7 +27,7 @@ export function propose(fresh: readonly Replay[], window: readonly Replay[], min
   }
 }
 
-function mine(fresh: readonly Replay[], window: readonly Replay[], minUsers: number): Omit<Proposal, 'broken'> {
+function mine(fresh: readonly Replay[], window: readonly Replay[], minUsers: number): Omit<Mined, 'broken'> {
   const all = [...window, ...fresh];
   const material: Material = { fresh, all, calls: callsByTool(all), minUsers };
   return { material, claims: MINERS.flatMap((miner) => miner(material)) };

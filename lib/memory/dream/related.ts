@@ -1,19 +1,18 @@
 import { unique, uniqueBy } from '../collections.js';
 import { searchNotes } from '../inject/search-notes.js';
 import type { Memory } from '../memory.js';
-import { LIVE_STATUSES, type Note, type NoteKind } from '../notes/note.js';
+import { LIVE_STATUSES, type Note } from '../notes/note.js';
+import type { NoteFilter } from '../notes/note-store.js';
 import type { Sanitized } from '../sanitize/evidence.js';
 import type { Scope } from '../scope.js';
 import { gistOf } from './likeness.js';
 
 /** The index lags behind a dream's own writes, so this many of the latest notes are read from the table. */
 const LATEST = 50;
-const KINDS: readonly NoteKind[] = ['fact', 'preference', 'pitfall', 'procedure'];
+const FILTER: NoteFilter = { statuses: LIVE_STATUSES, kinds: ['fact', 'preference', 'pitfall', 'procedure'] };
 
-export function latestNotes(memory: Memory, scope: Scope): Promise<Note[]> {
-  return memory.notes
-    .list(scope, { statuses: LIVE_STATUSES, kinds: KINDS }, { limit: LATEST })
-    .then(({ items }) => items);
+export async function latestNotes(memory: Memory, scope: Scope): Promise<Note[]> {
+  return (await memory.notes.list(scope, FILTER, { limit: LATEST })).items;
 }
 
 /** Live notes that this scope may read, and that bear on a text from the evidence. The closest come first. */
@@ -25,8 +24,7 @@ export async function relatedNotes(
   latest?: readonly Note[],
 ): Promise<Note[]> {
   const scope = { tenant, space, user };
-  const filter = { statuses: LIVE_STATUSES, kinds: KINDS };
-  const found = text.trim() ? await searchNotes(memory, scope, text as Sanitized<string>, filter, limit) : [];
+  const found = text.trim() ? await searchNotes(memory, scope, text as Sanitized<string>, FILTER, limit) : [];
   const terms = new Set(gistOf(text));
   const scoreOf = (note: Note): number => {
     const own = unique(gistOf(note.text));

@@ -6,9 +6,10 @@ import { toPhrase } from '../notes/tokens.js';
 import type { CallView, EarlierCall } from '../notes/trigger-match.js';
 import { type EventOf, type EvidenceEvent, isType } from '../sanitize/evidence.js';
 import type { SessionEvidence } from '../sanitize/evidence-store.js';
+import { wordsOf } from '../sanitize/sanitizer.js';
 import { startOf } from '../text.js';
 
-const MAX_QUOTE = 300;
+export const MAX_QUOTE = 300;
 const RESULT_HEAD = 4000;
 const CELL_EDGE = /[\n\t|,;'"()[\]{}]| {2}/;
 const NAME = /^[\p{L}_.][\p{L}\p{N}_./-]{1,59}$/u;
@@ -38,7 +39,8 @@ export class Replay {
     return this.head.user;
   }
 
-  cite(event: EvidenceEvent, quote: string, stance: Citation['stance'] = 'for'): Citation {
+  /** Without a quote, it cites the event's words from their start. */
+  cite(event: EvidenceEvent, quote = wordsOf(event), stance: Citation['stance'] = 'for'): Citation {
     const { user, session } = this.head;
     return { stance, user, session, event: event.id, quote: startOf(quote, MAX_QUOTE), at: event.at };
   }
@@ -104,8 +106,13 @@ export class Call implements CallView, EarlierCall {
   }
 
   citeInput(stance?: Citation['stance']): Citation {
-    return this.replay.cite(this.request, JSON.stringify(this.request.input), stance);
+    return this.replay.cite(this.request, wordsOf(this.request), stance);
   }
+}
+
+/** In how many sessions these calls were made. */
+export function sessionCount(items: readonly { readonly call: Call }[]): number {
+  return new Set(items.map(({ call }) => call.replay)).size;
 }
 
 /** Each tool's calls, in event time. */

@@ -30,10 +30,8 @@ export async function recordTests(memory: Memory, journal: Journal, id: string, 
     partition: notePartition(tenant, id),
     sort: `test#${sessionOf(test)}#${test.citation.stance}`,
   });
-  for (const some of chunks(
-    uniqueBy(tests, (test) => keyOf(test).sort),
-    TESTS_A_COMMIT,
-  )) {
+  const distinct = uniqueBy(tests, (test) => keyOf(test).sort);
+  for (const some of chunks(distinct, TESTS_A_COMMIT)) {
     await retryOnConflict(async () => {
       const [before, counted] = await Promise.all([memory.notes.get(tenant, id), memory.table.get(some.map(keyOf))]);
       const fresh = some.filter((_, n) => !counted[n]);

@@ -46,39 +46,50 @@ export async function consolidateStep(memory: Memory, journal: Journal, reasoner
     journal.ref.tenant,
     rows.map(({ value }) => value),
   );
-  for (const note of reasoner ? notes.filter(({ status }) => status === 'disputed') : [])
-    await replayInDoubt(memory, journal, note);
+  if (reasoner) {
+    for (const note of notes) if (note.status === 'disputed') await replayInDoubt(memory, journal, note);
+  }
 
   const tenantNotes = await latestTenantNotes(memory, journal.ref.tenant);
+  const statements = notes.filter((note) => isLive(note) && isStatement(note));
   // One prompt holds one user's notes.
-  for (const [user, own] of groupBy(
-    notes.filter((note) => isLive(note) && isStatement(note)),
-    (note) => note.user,
-  )) {
-    const latest = [...own, ...(await latestNotes(memory, { ...journal.ref, user }))];
-    const pairs: Pair[] = [];
-    const challenges: [string, string][] = [];
-    const neighbours = new Map<Note, Note[]>();
-    for (const note of own) {
-      const related = await relatedNotes(memory, { ...journal.ref, user }, note.text, NOTES_LOOKED_AT, latest);
-      neighbours.set(note, related);
-      pairs.push(...(await pairsOf(memory, journal, note, related)));
-      for (const other of related) if (speaksAgainst(note, other)) challenges.push([note.id, other.id]);
-    }
-    await settlePairs(
-      journal,
-      uniqueBy(pairs, ({ id }) => id),
-      reasoner,
-    );
-    for (const [claim, guarded] of challenges) await challenge(memory, journal, claim, guarded);
-    for (const [note, related] of neighbours) await questionReturn(memory, journal, note, related);
-    await defend(memory, journal, tenantNotes, own);
-    await proposeWidenings(memory, journal, own, latest);
+  for (const own of groupBy(statements, (note) => note.user).values()) {
+    await consolidateOwn(memory, journal, own, tenantNotes, reasoner);
     const done = rows.filter(({ value }) => own.some(({ id }) => id === value));
     await journal.commit(journal.dream, done.map(deleteWrite));
   }
   await journal.commit(journal.dream, rows.map(deleteWrite));
   return rows.length;
+}
+
+/** `own` are the new statements of one user, or of the space. */
+async function consolidateOwn(
+  memory: Memory,
+  journal: Journal,
+  own: [Note, ...Note[]],
+  tenantNotes: Note[],
+  reasoner?: Reasoner,
+): Promise<void> {
+  const scope = { ...journal.ref, user: own[0].user };
+  const latest = [...own, ...(await latestNotes(memory, scope))];
+  const pairs: Pair[] = [];
+  const challenges: [string, string][] = [];
+  const neighbours = new Map<Note, Note[]>();
+  for (const note of own) {
+    const related = await relatedNotes(memory, scope, note.text, NOTES_LOOKED_AT, latest);
+    neighbours.set(note, related);
+    pairs.push(...(await pairsOf(memory, journal, note, related)));
+    for (const other of related) if (speaksAgainst(note, other)) challenges.push([note.id, other.id]);
+  }
+  await settlePairs(
+    journal,
+    uniqueBy(pairs, ({ id }) => id),
+    reasoner,
+  );
+  for (const [claim, guarded] of challenges) await challenge(memory, journal, claim, guarded);
+  for (const [note, related] of neighbours) await questionReturn(memory, journal, note, related);
+  await defend(memory, journal, tenantNotes, own);
+  await proposeWidenings(memory, journal, own, latest);
 }
 
 async function defend(memory: Memory, journal: Journal, tenantNotes: Note[], claims: Note[]): Promise<void> {

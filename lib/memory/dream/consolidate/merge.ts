@@ -7,9 +7,10 @@ import { sourcesOf, uncountedSources } from '../../notes/sources.js';
 import { standingOf, withTests } from '../../notes/standing.js';
 import type { Row } from '../../ports/table.js';
 import { retryOnConflict } from '../../storage/retry.js';
-import type { Journal, NoteChange } from '../journal.js';
+import type { Journal } from '../journal.js';
 import { isAsTrusted, prevails, supersedeNote, withSupport } from '../reconcile.js';
 import { heirOf } from '../rivalry.js';
+import type { NoteChange } from '../versions.js';
 
 /** Makes one note of two that say the same, with the evidence, sources and record of both. */
 export function mergeNotes(memory: Memory, journal: Journal, a: string, b: string): Promise<void> {

@@ -2,7 +2,6 @@ import { compareText, groupBy, isDefined } from '../../collections.js';
 import type { Citation } from '../../notes/note.js';
 import { isDenial } from '../../sanitize/dialogue.js';
 import { type EventOf, type EvidenceEvent, isType } from '../../sanitize/evidence.js';
-import { wordsOf } from '../../sanitize/sanitizer.js';
 import { normalized, oneLine, shorten } from '../../text.js';
 import type { Claim, Material } from '../claim.js';
 import type { Replay } from '../replay.js';
@@ -76,14 +75,13 @@ function episodeClaims(tries: readonly [Attempt, ...Attempt[]]): Claim[] {
     remark: remark && shorten(remark, MAX_REMARK),
     worked,
   });
-  const trust = 'outcome';
   return [
     {
       kind: 'episode',
       keys: [normalized(told.goal.text)],
       user: told.replay.user,
       text,
-      trust,
+      trust: 'outcome',
       evidence: tries.flatMap(citations),
     },
   ];
@@ -107,5 +105,5 @@ function stepsText(success: Attempt, failure: Attempt | undefined): string | und
 }
 
 function citations({ replay, goal, ending, remark }: Attempt): Citation[] {
-  return [goal, ending, remark].filter(isDefined).map((event) => replay.cite(event, wordsOf(event)));
+  return [goal, ending, remark].filter(isDefined).map((event) => replay.cite(event));
 }

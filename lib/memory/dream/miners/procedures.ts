@@ -1,7 +1,6 @@
 import { groupBy, isDefined, maxBy, unique } from '../../collections.js';
 import { STOP_WORDS } from '../../inject/text/stop-words.js';
 import { termsOf } from '../../inject/text/terms.js';
-import { wordsOf } from '../../sanitize/sanitizer.js';
 import { shorten } from '../../text.js';
 import type { Claim, Material } from '../claim.js';
 import { type Holding, holdingsOf, showable } from '../ownership.js';
@@ -55,7 +54,7 @@ export function mineProcedures({ all, minUsers }: Material): Claim[] {
           steps.map((step) => [step]),
         ),
         trust: 'outcome',
-        evidence: holding.items.map(({ replay, verdict }) => replay.cite(verdict.event, wordsOf(verdict.event))),
+        evidence: holding.items.map(({ replay, verdict }) => replay.cite(verdict.event)),
         entities: unique(replay.calls.map(({ tool }) => tool)).filter((tool) => steps.includes(tool)),
       };
     },

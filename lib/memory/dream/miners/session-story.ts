@@ -1,3 +1,4 @@
+import type { Citation } from '../../notes/note.js';
 import { isPleasantry } from '../../sanitize/dialogue.js';
 import { type EventOf, isType } from '../../sanitize/evidence.js';
 import type { Call, Replay } from '../replay.js';
@@ -18,6 +19,12 @@ export function verdictOf({
   if (outcome) return { success: outcome.success, event: outcome };
   const rated = events.filter(isType('feedback')).findLast(({ rating }) => rating);
   return rated && { success: rated.rating === 'good', event: rated };
+}
+
+/** Cites how the session ended, if that is known. */
+export function citeVerdict(replay: Replay): Citation[] {
+  const verdict = verdictOf(replay);
+  return verdict ? [replay.cite(verdict.event)] : [];
 }
 
 /** The calls that succeeded and returned something, each run of one step counted once. */

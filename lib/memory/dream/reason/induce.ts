@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { SessionHead } from '../../capture/session.js';
-import { isDefined, unique, uniqueBy } from '../../collections.js';
+import { unique, uniqueBy } from '../../collections.js';
 import type { Memory } from '../../memory.js';
+import { once } from '../../once.js';
 import { DAY } from '../../ports/clock.js';
 import type { Key } from '../../ports/table.js';
 import { hashKey, type SpaceRef, spaceKey } from '../../scope.js';
@@ -50,20 +51,12 @@ interface Rules {
 /** Sets sessions that the model has read beside others like them, and asks for the rules that they show together. */
 export async function induceFrom(reasoner: Reasoner, heads: readonly SessionHead[]): Promise<void> {
   const { memory, journal } = reasoner;
-  const seeds = (
-    await replayAll(
-      memory,
-      heads.filter(({ skip }) => !skip),
-    )
-  ).replays;
+  const kept = heads.filter(({ skip }) => !skip);
+  const { replays: seeds } = await replayAll(memory, kept);
   const all = [...seeds, ...(await sessionsBeside(memory, journal.ref, seeds))];
   const { minUsers } = await memory.spaces.policy(journal.ref);
   const material = { fresh: seeds, all, calls: callsByTool(all), minUsers };
-  let built: Vocabulary | undefined;
-  const vocabulary = (): Vocabulary => {
-    built ??= new Vocabulary(material);
-    return built;
-  };
+  const vocabulary = once(() => new Vocabulary(material));
   const errors = unique(seeds.flatMap(errorsIn));
   const explained = await memory.table.get(errors.map((error) => explainedKey(journal.ref, error)));
 
@@ -196,8 +189,8 @@ function briefOf(replay: Replay, roomTokens: number, shown: (text: string) => st
     ),
   );
   return lines
-    .map((line) => (kept.has(line) ? line.text : undefined))
-    .filter(isDefined)
+    .filter((line) => kept.has(line))
+    .map(({ text }) => text)
     .join('\n');
 }
 

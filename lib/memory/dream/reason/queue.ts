@@ -75,7 +75,8 @@ export async function queueReplay(
 /** After a dream has failed, lest a session that the model cannot take stand first for ever. */
 export async function deferFirst(memory: Memory, journal: Journal): Promise<void> {
   const first = await memory.sessions.waiting(journal.ref, 'reflect', 1);
-  const waiting = (head: SessionHead): SessionHead['waiting'] =>
-    placeIn('reflect', { ...head, headStart: 0 }, memory.clock.now());
-  await changeSessions(memory, journal, first, (head) => ({ ...head, waiting: waiting(head) }));
+  await changeSessions(memory, journal, first, (head) => ({
+    ...head,
+    waiting: placeIn('reflect', { ...head, headStart: 0 }, memory.clock.now()),
+  }));
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Memory } from '../../memory.js';
-import type { Model, ModelReply, ModelRequest } from '../../ports/model.js';
+import type { Model, ModelReply, ModelRequest, TokenUsage } from '../../ports/model.js';
 import type { Journal } from '../journal.js';
 import { plainPrompt } from './plain-prompt.js';
 import { charge, requireRoom } from './spend.js';
@@ -33,7 +33,7 @@ export interface Question<Answer> {
 export type Answered<Answer> = { readonly answer: Answer } | { readonly failure: string; readonly tooLong: boolean };
 
 /** Stops a dream whose model answers, but never usefully. */
-export class ModelUnusable extends Error {
+class ModelUnusable extends Error {
   override readonly name = 'ModelUnusable';
 }
 
@@ -104,7 +104,7 @@ export class Reasoner {
   }
 }
 
-function estimatedUsage(reply: ModelReply, inputTokens: number, maxTokens: number): NonNullable<ModelReply['usage']> {
+function estimatedUsage(reply: ModelReply, inputTokens: number, maxTokens: number): TokenUsage {
   if ('value' in reply) return { inputTokens, outputTokens: estimateTokens(JSON.stringify(reply.value)) };
   return reply.flaw === 'too-long' ? { inputTokens: 0, outputTokens: 0 } : { inputTokens, outputTokens: maxTokens };
 }

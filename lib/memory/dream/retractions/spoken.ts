@@ -9,8 +9,8 @@ import type { Citation, Note } from '../../notes/note.js';
 import { audienceKey, type Scope } from '../../scope.js';
 import { startOf } from '../../text.js';
 import type { Replay } from '../replay.js';
+import { MAX_QUOTE } from '../replay.js';
 
-const MAX_QUOTE = 300;
 /** The terms of this many notes fit one search by name. */
 const NOTES_A_SEARCH = 25;
 

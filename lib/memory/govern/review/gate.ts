@@ -1,5 +1,6 @@
 import type { ChangeType } from '../../dream/dream.js';
-import type { Journal, NoteChange } from '../../dream/journal.js';
+import type { Journal } from '../../dream/journal.js';
+import type { NoteChange } from '../../dream/versions.js';
 import type { Memory } from '../../memory.js';
 import { isLive } from '../../notes/note.js';
 import type { Key, Write } from '../../ports/table.js';

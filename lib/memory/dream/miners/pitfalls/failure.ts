@@ -1,4 +1,4 @@
-import { isDefined } from '../../../collections.js';
+import { groupBy, isDefined } from '../../../collections.js';
 import type { Field } from '../../../notes/call-input.js';
 import { type Tokens, toPhrase } from '../../../notes/tokens.js';
 import { normalized, oneLine } from '../../../text.js';
@@ -52,6 +52,10 @@ export function constantsOf(template: string): Pick<Failure, 'template' | 'famil
     .map((part) => oneLine(part).replace(/^[\s\p{P}]+|[\s\p{P}]+$/gu, ''))
     .filter((part) => /\p{L}/u.test(part));
   return { template: oneLine(template), family: normalized(template), phrases };
+}
+
+export function byFamily<Kind extends Failure>(failures: readonly Kind[]): [Kind, ...Kind[]][] {
+  return [...groupBy(failures, ({ family }) => family).values()];
 }
 
 function blameIn(slots: readonly Slot[], fields: readonly Field[]): Blame[] {

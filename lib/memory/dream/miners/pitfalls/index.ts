@@ -1,6 +1,6 @@
-import { groupBy, isDefined } from '../../../collections.js';
+import { isDefined } from '../../../collections.js';
 import type { Claim, Material } from '../../claim.js';
-import { diagnose, type Failure } from './failure.js';
+import { byFamily, diagnose, type Failure } from './failure.js';
 import type { NamedFailure } from './name-trigger.js';
 import { namedPitfalls } from './named.js';
 import { wasOverridden } from './safeguards.js';
@@ -28,8 +28,4 @@ export function minePitfalls({ fresh, calls: callsByTool, minUsers }: Material):
 
 function isNamed(failure: Failure): failure is NamedFailure {
   return failure.blamed.length > 0;
-}
-
-function byFamily<Kind extends Failure>(failures: readonly Kind[]): [Kind, ...Kind[]][] {
-  return [...groupBy(failures, ({ family }) => family).values()];
 }

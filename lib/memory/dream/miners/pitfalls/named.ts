@@ -1,10 +1,11 @@
 import { groupBy, isDefined, unique } from '../../../collections.js';
 import type { Claim } from '../../claim.js';
 import { type Holding, holdingsOf, showable } from '../../ownership.js';
+import { sessionCount } from '../../replay.js';
 import type { Failure } from './failure.js';
 import { type Habit, habitOf } from './habit.js';
 import type { NamedFailure } from './name-trigger.js';
-import { pitfallClaim, sessionCount, typicalError } from './pitfall-claim.js';
+import { pitfallClaim, typicalError } from './pitfall-claim.js';
 import { lookUpAfter, recoveryOf } from './recovery.js';
 import { asLookUp, bestRemedy, type Remedy, remediesIn } from './remedy.js';
 import { conditionsForAll, isPlain, type Suspect, suspectOf } from './suspect.js';

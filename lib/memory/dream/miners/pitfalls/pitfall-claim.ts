@@ -66,10 +66,6 @@ export function plainest({ items }: Holding<Failure>): Failure {
   return items.reduce((best, failure) => (failure.family.length < best.family.length ? failure : best));
 }
 
-export function sessionCount(failures: readonly Failure[]): number {
-  return unique(failures.map(({ call }) => call.replay)).length;
-}
-
 function citations({ call, message }: Failure): Citation[] {
   const retry = recoveryOf(call)?.retry;
   const mends = retry && likeness(call, retry) >= MENDED_LIKENESS;

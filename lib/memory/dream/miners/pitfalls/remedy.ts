@@ -5,6 +5,7 @@ import type { Tokens } from '../../../notes/tokens.js';
 import { oneLine } from '../../../text.js';
 import { type Holding, showable } from '../../ownership.js';
 import type { Call } from '../../replay.js';
+import { sessionCount } from '../../replay.js';
 import { commandOf, kindOfId, spelledOut } from '../call-text.js';
 import type { Failure } from './failure.js';
 import { editsBetween, prerequisiteOf, type Recovery, textIn } from './recovery.js';
@@ -49,10 +50,11 @@ export function bestRemedy<Kind extends Failure>(
   holding: Holding<Kind>,
   remediesOf: (failure: Kind) => Remedy[],
 ): Remedy | undefined {
-  const sessions = (witnesses: readonly Failure[]): number => unique(witnesses.map(({ call }) => call.replay)).length;
-  const enough = MIN_SHARE_OF_SESSIONS * sessions(holding.items);
-  const options = showable(holding, holding.items, remediesOf).filter(({ witnesses }) => sessions(witnesses) >= enough);
-  return maxBy(options, ({ value, witnesses }) => WEIGHTS[value.do] * sessions(witnesses))?.value;
+  const enough = MIN_SHARE_OF_SESSIONS * sessionCount(holding.items);
+  const options = showable(holding, holding.items, remediesOf).filter(
+    ({ witnesses }) => sessionCount(witnesses) >= enough,
+  );
+  return maxBy(options, ({ value, witnesses }) => WEIGHTS[value.do] * sessionCount(witnesses))?.value;
 }
 
 /** The ways to describe what made a retry succeed. `culprit` is the field that is known to be at fault. */

@@ -17,7 +17,7 @@ export interface Replacement {
   readonly grounds: (typeof GROUNDS)[number];
 }
 
-export const GROUNDS = ['lookalike', 'only-change', 'same-place'] as const;
+const GROUNDS = ['lookalike', 'only-change', 'same-place'] as const;
 
 /** What took the place of a blamed name, and then worked. */
 export function replacementFor(failed: Call, blame: Blame, isMissingPath: boolean): Replacement | undefined {

@@ -1,8 +1,9 @@
-import { maxBy, unique, uniqueBy } from '../../../collections.js';
+import { maxBy, uniqueBy } from '../../../collections.js';
 import { compileTrigger } from '../../../notes/trigger-match.js';
 import { isPrecise, tryTrigger } from '../../backtest.js';
 import type { Holding } from '../../ownership.js';
 import type { Call } from '../../replay.js';
+import { sessionCount } from '../../replay.js';
 import type { Failure } from './failure.js';
 import {
   insertedByRetry,
@@ -44,9 +45,7 @@ export function shapeOf(holding: Holding<Failure>, history: ToolHistory): Shape 
       const trigger = { tool: last.tool, ...shape };
       const test = compileTrigger(trigger);
       const caught = holding.items.filter(({ call }) => test.before(call));
-      const enough =
-        caught.length >= share * holding.items.length &&
-        unique(caught.map(({ call }) => call.replay)).length >= sessions;
+      const enough = caught.length >= share * holding.items.length && sessionCount(caught) >= sessions;
       if (!enough || !holding.mayShow(caught)) return [];
       const trial = tryTrigger(trigger, callsToTry(shape, history).filter(isKnown));
       return isPrecise(trial) ? [{ shape, merit: caught.length - trial.succeeded.length }] : [];

@@ -36,7 +36,11 @@ export function historyOf(calls: readonly Call[]): ToolHistory {
   };
   const byWord = new Map<string, Call[]>();
   for (const call of calls) {
-    for (const word of call.words) (byWord.get(word) ?? byWord.set(word, []).get(word))?.push(call);
+    for (const word of call.words) {
+      const holders = byWord.get(word) ?? [];
+      holders.push(call);
+      byWord.set(word, holders);
+    }
   }
   return {
     calls,

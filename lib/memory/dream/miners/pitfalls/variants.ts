@@ -1,7 +1,7 @@
 import { groupBy } from '../../../collections.js';
 import { STOP_WORDS } from '../../../inject/text/stop-words.js';
 import { hashKey } from '../../../scope.js';
-import { constantsOf, type Failure } from './failure.js';
+import { byFamily, constantsOf, type Failure } from './failure.js';
 import { isSubsequence } from './replacement.js';
 
 /** Messages this long that differ by one word are the same error. */
@@ -49,5 +49,5 @@ function withVaryingWordsBlanked(families: readonly Family[]): Family[] {
     const variant = { word: blanking.word, family: family[0].family };
     return family.map((failure) => ({ ...failure, ...constantsOf(blanking.template), variant }));
   });
-  return [...groupBy(failures, ({ family }) => family).values()];
+  return byFamily(failures);
 }

@@ -6,6 +6,7 @@ import { startOf } from '../../../text.js';
 import { isPrecise } from '../../backtest.js';
 import { type Holding, showable } from '../../ownership.js';
 import type { Call } from '../../replay.js';
+import { sessionCount } from '../../replay.js';
 import { isMissingPath } from './missing-path.js';
 import type { NamedFailure } from './name-trigger.js';
 import type { ToolHistory } from './tool-history.js';
@@ -81,7 +82,7 @@ function usesIn(call: Call, path: string | undefined): Use[] {
 }
 
 function isHabit(guesses: readonly Use[]): boolean {
-  return nameCount(guesses) >= MIN_GUESSES && unique(guesses.map(({ call }) => call.replay)).length >= MIN_SESSIONS;
+  return nameCount(guesses) >= MIN_GUESSES && sessionCount(guesses) >= MIN_SESSIONS;
 }
 
 /** The tokens after which a new name has mostly been a wrong one. After others, such as `AS`, any name will do. */

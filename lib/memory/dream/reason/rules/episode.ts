@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { isDefined, uniqueBy } from '../../../collections.js';
 import { EPISODE_PARTS } from '../../../notes/note.js';
 import { isType } from '../../../sanitize/evidence.js';
-import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine, shorten } from '../../../text.js';
 import { gistOf, sharedTerms } from '../../likeness.js';
 import { attemptOf, isRemarkable, MAX_GOAL } from '../../miners/episodes.js';
@@ -74,7 +73,7 @@ export function judgeEpisode(told: z.infer<typeof episodeSchema>, replay: Replay
         user: replay.user,
         text: phrasebookFor(goal.text).episode({ goal: shorten(goal.text, MAX_GOAL), failed: !success }),
         trust: 'outcome',
-        evidence: [goal, ending, remark].filter(isDefined).map((event) => replay.cite(event, wordsOf(event))),
+        evidence: [goal, ending, remark].filter(isDefined).map((event) => replay.cite(event)),
         episode: Object.fromEntries(uniqueBy(parts.filter(isSound), ([, text]) => text)),
       },
     ],

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { groupBy, isDefined, maxBy, unique } from '../../../collections.js';
 import { TRUST_ORDER } from '../../../notes/note.js';
-import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine } from '../../../text.js';
 import type { Claim } from '../../claim.js';
 import { sharedTerms } from '../../likeness.js';
-import { verdictOf } from '../../miners/session-story.js';
+import { citeVerdict, verdictOf } from '../../miners/session-story.js';
 import { holdingsOf } from '../../ownership.js';
 import { REFUSALS } from '../../refusals.js';
 import { listOf, sentence } from '../fields.js';
@@ -72,10 +71,7 @@ function faultOfMistake(
 }
 
 function claimOf(kind: Lesson['kind'], text: string, user: string | undefined, witnesses: readonly Witness[]): Claim {
-  const endings = witnesses.flatMap(({ replay }) => {
-    const ending = kind === 'pitfall' ? verdictOf(replay)?.event : undefined;
-    return ending ? replay.cite(ending, wordsOf(ending)) : [];
-  });
+  const endings = kind === 'pitfall' ? witnesses.flatMap(({ replay }) => citeVerdict(replay)) : [];
   const trust =
     kind === 'pitfall'
       ? 'outcome'

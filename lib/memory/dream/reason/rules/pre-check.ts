@@ -3,7 +3,6 @@ import { unique } from '../../../collections.js';
 import { canonicalJson } from '../../../json.js';
 import type { Citation } from '../../../notes/note.js';
 import { type Trigger, triggerSchema } from '../../../notes/trigger.js';
-import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { oneLine } from '../../../text.js';
 import { isPrecise, tryTrigger } from '../../backtest.js';
 import type { Claim } from '../../claim.js';
@@ -78,5 +77,5 @@ function othersDoBetter(calls: readonly Call[], met: readonly Call[]): boolean {
 
 function citationsOf(call: Call, byOutcome = false): Citation[] {
   const ending = (byOutcome && verdictOf(call.replay)?.event) || call.result;
-  return [call.citeInput(), call.replay.cite(ending, wordsOf(ending))];
+  return [call.citeInput(), call.replay.cite(ending)];
 }

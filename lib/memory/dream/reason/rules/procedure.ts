@@ -5,7 +5,7 @@ import { oneLine } from '../../../text.js';
 import type { Claim } from '../../claim.js';
 import { sharedTerms } from '../../likeness.js';
 import { MIN_SUCCESS_RATE } from '../../miners/procedures.js';
-import { goalOf, stepOf, verdictOf } from '../../miners/session-story.js';
+import { citeVerdict, goalOf, stepOf, verdictOf } from '../../miners/session-story.js';
 import { phrasebookFor } from '../../miners/wording/phrasebook.js';
 import { holdingsOf } from '../../ownership.js';
 import { REFUSALS } from '../../refusals.js';
@@ -61,10 +61,7 @@ export function judgeProcedure(procedure: Procedure, survey: Survey): Proposal {
         user,
         text: phrasebookFor(task).procedure(task, steps, details.fallback),
         trust: 'outcome',
-        evidence: items.flatMap((replay) => {
-          const ending = verdictOf(replay)?.event;
-          return ending ? replay.cite(ending, wordsOf(ending)) : [];
-        }),
+        evidence: items.flatMap(citeVerdict),
         entities: steps.flat().filter((step) => material.calls.has(step)),
         procedure: details,
       }),

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { isLive, MAX_RELATIONS, type Note, type Relation, relationSchema } from '../../../notes/note.js';
 import { isStatement } from '../../../notes/unsettled.js';
-import { wordsOf } from '../../../sanitize/sanitizer.js';
 import { normalized, oneLine } from '../../../text.js';
 import type { Claim } from '../../claim.js';
 import { withDates } from '../../dates.js';
 import { gistOf, mayBeTheSame, mayConflict } from '../../likeness.js';
 import { literalsOf } from '../../literals.js';
-import { verdictOf } from '../../miners/session-story.js';
+import { citeVerdict } from '../../miners/session-story.js';
 import { isCommon } from '../../ownership.js';
 import { REFUSALS } from '../../refusals.js';
 import { listOf, oneOf, orNull, phrase, sentence } from '../fields.js';
@@ -49,9 +48,9 @@ export function judgeStatement(statement: Statement, reading: Reading): Proposal
   const rival = replaces === null ? undefined : standing.named(replaces);
   if (replaces !== null && !rival) return { refused: REFUSALS.unknownNote };
 
-  const ending = kind === 'procedure' && quoted.trust !== 'user' ? verdictOf(replay)?.event : undefined;
-  const evidence = [quoted.citation, ...(ending ? [replay.cite(ending, wordsOf(ending))] : [])];
-  const trust = ending ? 'outcome' : quoted.trust;
+  const ending = kind === 'procedure' && quoted.trust !== 'user' ? citeVerdict(replay) : [];
+  const evidence = [quoted.citation, ...ending];
+  const trust = ending.length > 0 ? 'outcome' : quoted.trust;
   const user = trust !== 'user' && isCommon([replay], minUsers) ? undefined : replay.user;
   const isOwn = (note: Note): boolean => note.user === user && isStatement(note) && isLive(note);
   const twin = standing.notes.find((note) => isOwn(note) && restates(note, text, quoted));
