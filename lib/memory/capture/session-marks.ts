@@ -1,5 +1,4 @@
-import { headStartOf } from '../dream/select.js';
-import { DAY } from '../ports/clock.js';
+import { HEAD_START, headStartOf } from '../dream/select.js';
 import { SETBACK_MS } from '../sanitize/flood.js';
 import type { SessionHead } from './session.js';
 
@@ -13,12 +12,12 @@ export type SessionMark = (typeof SESSION_MARKS)[number];
 export function marksOf({ pending, headStart = 0, denied }: SessionHead): SessionMark[] {
   const ahead = pending ? headStartOf(pending) : headStart;
   // A flood's setbacks are longer than any head start, so the remainder is what the session earned.
-  const days = (((ahead % SETBACK_MS) + SETBACK_MS) % SETBACK_MS) / DAY;
+  const earned = ((ahead % SETBACK_MS) + SETBACK_MS) % SETBACK_MS;
   const holds: Record<SessionMark, boolean> = {
-    important: days === 3,
+    important: earned === HEAD_START.important,
     correction: denied.length > 0,
-    feedback: days === 2 && denied.length === 0,
-    failure_or_rule: days === 1,
+    feedback: earned === HEAD_START.feedback && denied.length === 0,
+    failure_or_rule: earned === HEAD_START.failureOrRule,
   };
   return SESSION_MARKS.filter((mark) => holds[mark]);
 }

@@ -48,7 +48,6 @@ export function requestDream(
   ref: SpaceRef,
   cause: Dream['cause'],
   budget?: Partial<Dream['budget']>,
-  replay?: boolean,
 ): Promise<Dream> {
-  return queueDream(memory, ref, { cause, budget, replay });
+  return queueDream(memory, ref, { cause, budget });
 }

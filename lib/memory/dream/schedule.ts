@@ -61,7 +61,7 @@ export async function scheduleDreams(
     longestWaitMs = Math.max(longestWaitMs, waitMs);
     const quiet = marks.every(({ value }) => now - value.lastArrival >= quietMs);
     if (!quiet && waitMs < Math.max(quietMs, LONGEST_WAIT_MS)) return undefined;
-    const [latest] = (await memory.dreams.list(ref, { limit: 1 })).items;
+    const latest = await latestDream(memory, ref);
     if (latest && isUnsettled(latest) && now - Date.parse(latest.createdAt) < PAUSE_AFTER_TROUBLE_MS) return undefined;
     return requestDream(memory, ref, 'schedule', budget);
   };
@@ -83,9 +83,8 @@ async function goOnWithModel(
   ref: SpaceRef,
   budget?: Partial<Dream['budget']>,
 ): Promise<Dream | undefined> {
-  const [latest] = (await memory.dreams.list(ref, { limit: 1 })).items;
-  const isDue =
-    latest && memory.clock.now() - Date.parse(latest.finishedAt ?? latest.createdAt) >= PAUSE_AFTER_TROUBLE_MS;
+  const latest = await latestDream(memory, ref);
+  const isDue = latest && !isRecent(latest, memory.clock.now());
   return isDue && (latest.model || isUnsettled(latest)) ? requestDream(memory, ref, 'schedule', budget) : undefined;
 }
 
@@ -99,8 +98,8 @@ async function wakeToForget(
   let dream: Dream | undefined;
   if (ref) {
     const dueAt = await nextDue(memory, ref);
-    const [latest] = (await memory.dreams.list(ref, { limit: 1 })).items;
-    const isResting = latest && now - Date.parse(latest.finishedAt ?? latest.createdAt) < PAUSE_AFTER_TROUBLE_MS;
+    const latest = await latestDream(memory, ref);
+    const isResting = latest && isRecent(latest, now);
     await setAlarm(memory, ref, dueAt > now ? dueAt : now + PAUSE_AFTER_TROUBLE_MS);
     // Pending sessions bring a dream of their own, once the space is quiet.
     const isIdle = dueAt <= now && !isResting && (await memory.sessions.pending(ref, 1)).length === 0;
@@ -108,6 +107,14 @@ async function wakeToForget(
   }
   await silence(memory, rows);
   return dream;
+}
+
+async function latestDream({ dreams }: Memory, ref: SpaceRef): Promise<Dream | undefined> {
+  return (await dreams.list(ref, { limit: 1 })).items[0];
+}
+
+function isRecent({ finishedAt, createdAt }: Dream, now: number): boolean {
+  return now - Date.parse(finishedAt ?? createdAt) < PAUSE_AFTER_TROUBLE_MS;
 }
 
 function isUnsettled(dream: Dream): boolean {

@@ -4,8 +4,8 @@ import { isDenial } from '../sanitize/dialogue.js';
 import type { EvidenceEvent } from '../sanitize/evidence.js';
 import { saysChange } from './likeness.js';
 
-/** The head start of a session with feedback, a correction or an `important` mark. */
-export const MARKED_HEAD_START = 2 * DAY;
+/** How far ahead a session goes in the queue, by the weightiest thing that it holds. */
+export const HEAD_START = { important: 3 * DAY, feedback: 2 * DAY, failureOrRule: DAY } as const;
 
 /** Words for what is to hold in every session. */
 const CONSTRAINT = /\b(?:always|never|every time|from now on|as I said|I told you)\b|必ず|毎回|今後/i;
@@ -21,7 +21,7 @@ export function pendingPlace(
   setbackMs: number = 0,
 ): SessionHead['pending'] {
   const since = head.pending?.since ?? now;
-  const headStart = events.reduce((most, event) => Math.max(most, headStartDays(event)), 0) * DAY;
+  const headStart = events.reduce((most, event) => Math.max(most, headStartFor(event)), 0);
   return { since, sort: `${isoTime(since - headStart + setbackMs)}#${head.key}` };
 }
 
@@ -39,10 +39,10 @@ export function withinBytes(heads: readonly SessionHead[], maxBytes: number): Se
   });
 }
 
-function headStartDays(event: EvidenceEvent): number {
-  if (event.important) return 3;
-  if (event.type === 'feedback' || (event.type === 'user' && isDenial(event.text))) return 2;
-  if (event.type === 'user' && (saysChange(event.text) || CONSTRAINT.test(event.text))) return 1;
-  if (event.type === 'outcome') return event.success ? 0 : 1;
-  return event.type === 'tool_result' && event.error ? 1 : 0;
+function headStartFor(event: EvidenceEvent): number {
+  if (event.important) return HEAD_START.important;
+  if (event.type === 'feedback' || (event.type === 'user' && isDenial(event.text))) return HEAD_START.feedback;
+  if (event.type === 'user' && (saysChange(event.text) || CONSTRAINT.test(event.text))) return HEAD_START.failureOrRule;
+  const hasFailed = event.type === 'outcome' ? !event.success : event.type === 'tool_result' && event.error;
+  return hasFailed ? HEAD_START.failureOrRule : 0;
 }
