@@ -7,22 +7,21 @@ import { LESSON_TERMS, LESSONS_FETCHED } from './lessons.js';
 import type { Query } from './query.js';
 import { noteModel, warnOfMismatch } from './vector-model.js';
 
-/** The best hits of each search bring the turns around them. */
+/** The best hits of each search by terms bring the turns around them. */
 const HITS_WITH_NEIGHBOURS = 20;
-/** Up to this depth the turns around the vector search's hits add no recall, and are not worth their round trip. */
-const SHALLOW = 64;
 const NEIGHBOURS = [-2, -1, 1, 2];
+/**
+ * The turns around the vector search's hits would cost a round trip. Past this depth they would add recall, so the
+ * vector search goes deeper instead.
+ */
+const SHALLOW = 64;
+const DEEPER = 1.5;
 
 export interface Candidates {
   readonly found: readonly FoundDocument<Payload>[];
   /** How many of the reader's documents hold each term of the query, and how many there are in all. */
   readonly frequencies: ReadonlyMap<string, number>;
   readonly documents: number;
-}
-
-export interface Gathered extends Candidates {
-  /** In a deep search, reads the turns around the vector search's hits, which takes a round trip of its own. */
-  readRest(): Promise<FoundDocument<Payload>[]>;
 }
 
 /**
@@ -35,40 +34,33 @@ export async function gather(
   filter: SearchFilter,
   query: Query,
   depth: number,
-): Promise<Gathered | undefined> {
+): Promise<Candidates | undefined> {
   const { index } = memory;
   const terms = [...query.terms.keys()];
+  const wantsPassages = filter.kinds?.includes('passage') ?? true;
   const [probe, byKeyword, byEntity, bySupport, byTime] = await Promise.all([
     attempts.runAbortable('embed', (signal) => embed(memory, query.meaning, signal)),
     attempts.run('keyword', () => index.byTerms(filter, terms, depth)),
     attempts.run('entity', () => index.byTerms(filter, terms.map(entityTerm), depth)),
-    filter.kinds?.includes('passage') === false
-      ? undefined
-      : attempts.run('lessons', () => index.byTerms(filter, LESSON_TERMS, LESSONS_FETCHED)),
+    wantsPassages ? attempts.run('lessons', () => index.byTerms(filter, LESSON_TERMS, LESSONS_FETCHED)) : undefined,
     query.dates.length > 0
       ? attempts.run('time', () => index.byTerms(filter, [...query.dates, ...terms], depth))
       : undefined,
   ]);
   if (!byKeyword) return undefined;
 
-  const read = async (ids: readonly string[]): Promise<FoundDocument<Payload>[] | undefined> =>
-    ids.length > 0 ? attempts.run('read', () => index.get<Payload>(filter, ids, probe)) : [];
   const lists = [byKeyword.ids, byEntity?.ids, byTime?.ids].filter(isDefined);
   const ids = unique([...lists.flat(), ...lists.flatMap(neighboursOf), ...(bySupport?.ids ?? [])]);
+  const nearest = wantsPassages && depth > SHALLOW ? Math.round(DEEPER * depth) : depth;
   const [byWords, byMeaning = []] = await Promise.all([
-    read(ids),
-    probe && attempts.run('vector', () => index.byVector<Payload>(filter, probe, depth)),
+    ids.length > 0 ? attempts.run('read', () => index.get<Payload>(filter, ids, probe)) : [],
+    probe && attempts.run('vector', () => index.byVector<Payload>(filter, probe, nearest)),
   ]);
   if (!byWords) return undefined;
-
-  const nearest = byMeaning.map(({ document }) => document.id);
-  const asked = new Set([...ids, ...nearest]);
-  const rest = depth > SHALLOW ? unique(neighboursOf(nearest)).filter((id) => !asked.has(id)) : [];
   return {
     found: uniqueBy([...byWords, ...byMeaning], ({ document }) => document.id),
     frequencies: new Map(terms.map((term, position) => [term, byKeyword.frequencies[position] ?? 0])),
     documents: byKeyword.documents,
-    readRest: async () => (await read(rest)) ?? [],
   };
 }
 

@@ -26,7 +26,7 @@ export interface DirectMatches {
 /** Good enough to tell what else to fetch, so that this can share a round trip with `complete`. */
 export interface FirstMatches extends DirectMatches {
   readonly isIndexed: boolean;
-  /** Adds the turns around the vector search's hits, and lifts demotions that use has undone. */
+  /** Lifts demotions that use has undone. */
   complete(): Promise<DirectMatches>;
 }
 
@@ -42,21 +42,18 @@ export async function firstMatches(
   const hits = filter.asOf ? Math.max(depth, DEPTH_OF_THE_PAST) : depth;
   const indexed = await gather(memory, attempts, searchFilter(reach, filter), query, hits);
   const candidates = indexed ?? (await latestNotes(memory, reach, filter));
-  const held = (found: Candidates['found']): Candidates['found'] =>
-    found.filter(({ document }) => mayHaveHeld(document, filter.asOf));
-  const match = (found: Candidates['found']): Match[] =>
-    matchAll({ ...candidates, found }, query, memory.embedder?.similarityFloor ?? 1);
-  const found = held(candidates.found);
-  const matches = match(found);
-  const first = { ranked: rank(matches), matches };
+  const matched = (found: Candidates['found']): DirectMatches => {
+    const matches = matchAll({ ...candidates, found }, query, memory.embedder?.similarityFloor ?? 1);
+    return { ranked: rank(matches), matches };
+  };
+  const found = candidates.found.filter(({ document }) => mayHaveHeld(document, filter.asOf));
+  const first = matched(found);
   return {
     ...first,
     isIndexed: indexed !== undefined,
     async complete() {
-      const [checked, rest = []] = await Promise.all([withDemotionsChecked(memory, reach, found), indexed?.readRest()]);
-      if (checked === found && rest.length === 0) return first;
-      const all = [...(checked === found ? matches : match(checked)), ...match(held(rest))];
-      return { ranked: rank(all), matches: all };
+      const checked = await withDemotionsChecked(memory, reach, found);
+      return checked === found ? first : matched(checked);
     },
   };
 }

@@ -54,6 +54,6 @@ export function figuresOf({ control, estimate: found, ...sides }: Finding): stri
 }
 
 /** A difference of rates in percentage points, with its sign. */
-export function points(difference: number): string {
+function points(difference: number): string {
   return `${difference < 0 ? '-' : '+'}${Math.abs(100 * difference).toFixed(1)}`;
 }
