@@ -6,6 +6,7 @@ import { type Role, requireRole } from '../memory/govern/access.js';
 import { nameSchema } from '../memory/govern/names.js';
 import { nestsDeeperThan } from '../memory/json.js';
 import { idSchema } from '../memory/scope.js';
+import { invalidInput } from '../memory/validation.js';
 import type { ApiEnv } from './api.js';
 import { problemSchema } from './problem.js';
 
@@ -58,6 +59,13 @@ export function needs(role: Role): { description: string; middleware: Middleware
       await next();
     },
   };
+}
+
+/** For a route that is registered by hand, and so has no validator. */
+export function validated<Value>(schema: z.ZodType<Value>, input: unknown): Value {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  throw invalidInput(result.error);
 }
 
 /** Refuses a body that is too deep before any recursive code meets it. */

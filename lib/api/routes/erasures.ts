@@ -9,6 +9,7 @@ import { readFence } from '../../memory/govern/erase/fence.js';
 import { requestErasure, requestReplay } from '../../memory/govern/erase/request.js';
 import type { Job, StoredJob } from '../../memory/govern/jobs/job.js';
 import { getJob, readJob } from '../../memory/govern/jobs/job-store.js';
+import { isRoot } from '../../memory/govern/keys/keys.js';
 import { nameSchema } from '../../memory/govern/names.js';
 import { type SessionRef, sessionKey } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
@@ -79,9 +80,7 @@ export function erasureRoutes(api: Api, options: ApiOptions): void {
     if (asked.session !== undefined) await requireKnown(caller, { ...scopeFor(caller, asked), session: asked.session });
     if (replay && Object.keys(asked).length > 0)
       throw new SomniError('invalid_request', 'replay: takes no other field', 'replay');
-    const job = await (replay
-      ? requestReplay(memory, caller, caller.id === 'root')
-      : requestErasure(memory, caller, asked));
+    const job = await (replay ? requestReplay(memory, caller, isRoot(caller)) : requestErasure(memory, caller, asked));
     return context.json(await answer(caller, job), 202);
   });
 

@@ -8,11 +8,10 @@ import { FORMAT_NAMES, OWN_FORMAT } from '../../memory/capture/intake/recognise.
 import { logSchema } from '../../memory/capture/log.js';
 import { SomniError } from '../../memory/errors.js';
 import { nameSchema } from '../../memory/govern/names.js';
-import { invalidInput } from '../../memory/validation.js';
 import type { Api, ApiOptions } from '../api.js';
 import { readBody } from '../log-body.js';
 import { LogsRefused } from '../problem.js';
-import { jsonResponse, needs, problems } from '../route.js';
+import { jsonResponse, needs, problems, validated } from '../route.js';
 import { takeLogs } from '../take-logs.js';
 
 const KNOWN_ENCODING = /^(identity|(x-)?gzip)?$/i;
@@ -88,9 +87,7 @@ export function logRoutes(api: Api, options: ApiOptions): void {
 /** A parameter that is given twice stays a list, and is refused. */
 function readQuery(parameters: Record<string, string[]>): z.infer<typeof querySchema> {
   const entries = Object.entries(parameters).map(([name, values]) => [name, values.length > 1 ? values : values[0]]);
-  const query = querySchema.safeParse(Object.fromEntries(entries));
-  if (!query.success) throw invalidInput(query.error);
-  return query.data;
+  return validated(querySchema, Object.fromEntries(entries));
 }
 
 /** In Somni's own format such a line is a whole log, and a log that is not in `skipped` counts as durable. */

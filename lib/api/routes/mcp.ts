@@ -1,21 +1,19 @@
 import { z } from 'zod';
 import { Somni } from '../../client/index.js';
 import { scopeFor } from '../../memory/govern/access.js';
-import { invalidInput } from '../../memory/validation.js';
 import type { Api } from '../api.js';
-import { scopeFields } from '../route.js';
+import { bearerOf } from '../identify.js';
+import { scopeFields, validated } from '../route.js';
 
 const querySchema = z.strictObject(scopeFields);
 
 /** MCP describes itself, so the OpenAPI document leaves it out. */
 export function mcpRoutes(api: Api): void {
   api.all('/mcp', async (context) => {
-    const query = querySchema.safeParse(context.req.query());
-    if (!query.success) throw invalidInput(query.error);
-    const { space, user } = scopeFor(context.var.caller, query.data);
+    const { space, user } = scopeFor(context.var.caller, validated(querySchema, context.req.query()));
     const somni = new Somni({
       url: 'http://in-process',
-      key: context.req.header('authorization')?.replace(/^Bearer +/i, ''),
+      key: bearerOf(context.req.header('authorization')),
       role: 'agent',
       space,
       user,

@@ -9,13 +9,12 @@ import { unique } from '../../memory/collections.js';
 import { SomniError } from '../../memory/errors.js';
 import { scopeFor } from '../../memory/govern/access.js';
 import { isRecord } from '../../memory/json.js';
-import { invalidInput } from '../../memory/validation.js';
 import type { Api, ApiEnv, ApiOptions } from '../api.js';
 import { gunzipBody } from '../gunzip-body.js';
 import { isProtobuf } from '../otlp/failures.js';
 import { decodeRequest, encode, PROTOBUF } from '../otlp/protobuf.js';
 import { type Sender, senderKey, takeSpans } from '../otlp/take-spans.js';
-import { needs, problems, scopeFields } from '../route.js';
+import { needs, problems, scopeFields, validated } from '../route.js';
 
 const PATH = '/otlp/v1/traces';
 const REASONS_GIVEN = 3;
@@ -57,14 +56,14 @@ export function otlpRoutes(api: Api, options: ApiOptions): void {
       },
     },
   });
-  const inTurn = createTurns();
+  const inOrder = createOrdering();
   api.post(PATH, middleware, async (context) => {
     const sender = senderOf(context);
     const request = await requestOf(context);
     const faults: string[] = [];
     const report = { leaveOut: () => undefined, fault: (reason: string) => faults.push(reason) };
     const spans = holdsSpans(request) ? spansIn(request, report) : [];
-    const { rejected, reasons, refusal } = await inTurn(senderKey(sender), () => takeSpans(options, sender, spans));
+    const { rejected, reasons, refusal } = await inOrder(senderKey(sender), () => takeSpans(options, sender, spans));
     if (refusal) throw new SomniError(refusal.code, refusal.skipped[0].reason, refusal.field);
     const errorMessage = unique([...faults, ...reasons])
       .slice(0, REASONS_GIVEN)
@@ -78,9 +77,7 @@ export function otlpRoutes(api: Api, options: ApiOptions): void {
 
 function senderOf({ req, var: { caller } }: Context<ApiEnv>): Sender {
   const headers = Object.keys(querySchema.shape).map((name) => [name, asUtf8(req.header(`somni-${name}`))]);
-  const { data, error } = querySchema.safeParse({ ...Object.fromEntries(headers), ...req.query() });
-  if (error) throw invalidInput(error);
-  const { space, user, wait } = data;
+  const { space, user, wait } = validated(querySchema, { ...Object.fromEntries(headers), ...req.query() });
   // Refused now, and not only when the trace ends. Without a space here, the spans may name theirs.
   scopeFor(caller, { space: space ?? caller.spaces?.[0], user });
   return { caller, space, user, wait: wait !== 'false' };
@@ -109,7 +106,7 @@ async function requestOf(context: Context): Promise<unknown> {
 }
 
 /** An exporter has several requests in flight. Taken in the order that they came, a root follows its children. */
-function createTurns(): <Result>(key: string, work: () => Promise<Result>) => Promise<Result> {
+function createOrdering(): <Result>(key: string, work: () => Promise<Result>) => Promise<Result> {
   const last = new Map<string, Promise<unknown>>();
   return (key, work) => {
     const turn = (last.get(key) ?? Promise.resolve()).then(work, work);

@@ -9,10 +9,19 @@ import { importPage } from '../../memory/govern/transfer/import.js';
 import { requestReindex } from '../../memory/govern/transfer/reindex-job.js';
 import { importReportSchema } from '../../memory/govern/transfer/report.js';
 import { SECOND } from '../../memory/ports/clock.js';
-import { invalidInput } from '../../memory/validation.js';
 import type { Api, ApiOptions } from '../api.js';
 import { awaitJob } from '../await-job.js';
-import { jsonBody, jsonResponse, needs, noQuery, pageFields, pageOf, problems, scopeFields } from '../route.js';
+import {
+  jsonBody,
+  jsonResponse,
+  needs,
+  noQuery,
+  pageFields,
+  pageOf,
+  problems,
+  scopeFields,
+  validated,
+} from '../route.js';
 
 const [JSON_LINES, JSON_TYPE] = ['application/x-ndjson', 'application/json'];
 /** Where a platform limits a request's time, an import stops here and says how far it came. */
@@ -68,7 +77,7 @@ function addExport(api: Api, { memory, afterWrite }: ApiOptions): void {
   });
   api.get('/v1/export', middleware, async (context) => {
     const { caller } = context.var;
-    const { space, ...request } = parsed(exportQuery, context.req.query());
+    const { space, ...request } = validated(exportQuery, context.req.query());
     requireEveryUser(caller);
     const ref = { tenant: caller.tenant, space: scopeFor(caller, { space }).space };
     // Logs that a killed process left in the raw log belong in the file.
@@ -93,7 +102,7 @@ function addImport(api: Api, { memory, afterWrite, maxSessions }: ApiOptions): v
     responses: { 200: jsonResponse('What became of each record.', importReportSchema), ...problems },
   });
   api.post('/v1/import', middleware, async (context) => {
-    const { more, ...query } = parsed(importQuery, context.req.query());
+    const { more, ...query } = validated(importQuery, context.req.query());
     const report = await importPage(memory, context.var.caller, {
       ...query,
       values: valuesIn(await context.req.text(), query.offset),
@@ -103,12 +112,6 @@ function addImport(api: Api, { memory, afterWrite, maxSessions }: ApiOptions): v
     await afterWrite?.();
     return context.json(report, 200);
   });
-}
-
-function parsed<Query>(schema: z.ZodType<Query>, query: unknown): Query {
-  const result = schema.safeParse(query);
-  if (result.success) return result.data;
-  throw invalidInput(result.error);
 }
 
 function valuesIn(body: string, offset: number): unknown[] {

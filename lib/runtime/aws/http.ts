@@ -42,6 +42,7 @@ export function httpLambda(
     });
     return handle(api, { isContentTypeBinary });
   });
+  // Lambda gives a process one request at a time.
   let isInjection = false;
 
   const answer = async (event: APIGatewayProxyEvent): Promise<APIGatewayProxyResult> => {

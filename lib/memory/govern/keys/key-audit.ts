@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Write } from '../../ports/table.js';
 import { createMasker } from '../../sanitize/masking/masker.js';
+import { plural } from '../../text.js';
 import { type AuditEntry, auditWrites } from '../audit/audit.js';
 import { type ApiKey, holderKey, holderPartition } from './key-store.js';
 
@@ -24,7 +25,7 @@ export function keyAuditWrites(key: ApiKey, entry: AuditEntry, reason: string | 
 }
 
 function rightsOf({ role, spaces, user, expiresAt }: ApiKey): string {
-  const where = spaces ? `${spaces.length} ${spaces.length === 1 ? 'space' : 'spaces'}` : 'every space';
+  const where = spaces ? plural(spaces.length, 'space') : 'every space';
   const whose = user === undefined ? '' : ', as one user';
   return `Role ${role} in ${where}${whose}, ${expiresAt ? `until ${expiresAt}` : 'with no expiry'}.`;
 }

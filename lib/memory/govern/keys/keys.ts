@@ -32,6 +32,10 @@ const CHANGEABLE = ['role', 'name', 'spaces', 'expiresAt'] as const;
 /** The secret is returned this once; only its hash is stored. */
 export type IssuedKey = ApiKey & { key: string };
 
+export function isRoot({ id }: Principal): boolean {
+  return id === ROOT.id;
+}
+
 export function newSecret(): string {
   return `somni_${randomBytes(24).toString('hex')}`;
 }

@@ -1,9 +1,9 @@
 import { deletePointers } from '../../storage/pointer-list.js';
-import type { Eraser } from '../erase/target.js';
+import { type Eraser, isWholeSpace } from '../erase/target.js';
 import { dueList, trialList } from './trial-store.js';
 
 /** Only the space's two lists lie outside the partitions of notes and sessions, and they hold nothing of a user. */
 export const eraseTrials: Eraser = async ({ table }, target) => {
-  if (target.audience !== undefined || target.session !== undefined) return;
+  if (!isWholeSpace(target)) return;
   await deletePointers(table, [trialList(target), dueList(target)]);
 };
