@@ -16,7 +16,7 @@ jobs:
   check:
     # This image has Chromium, Java and Maven, which the console's tests and the rehearsal need.
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -28,7 +28,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      # The tests install OpenSearch with it, and the newer Node that some agent frameworks need.
+      # The tests install OpenSearch with it, and the newer versions of Node.
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none

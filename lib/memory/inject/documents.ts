@@ -118,7 +118,7 @@ export function passageDocuments(
     if (event.type !== 'user' && event.type !== 'assistant') continue;
     const pieces = splitText(event.text);
     for (const text of pieces) {
-      const id = `p${head.key}.${position++}`;
+      const id = passageId(head.key, position++);
       if (event.quarantined || !(isWanted(event.place.sequence) || changes.has(event.id))) continue;
       const own = changesOfPiece(changes.get(event.id), text, pieces);
       documents.push({
@@ -151,6 +151,10 @@ function changesOfPiece(changes: Changes | undefined, piece: string, pieces: rea
     piece === (pieces.find((each) => each.includes(quote.slice(0, SENTENCE_START))) ?? pieces[0]);
   const own = { withdraws: changes?.withdraws.filter(isHere) ?? [], sets: changes?.sets.filter(isHere) ?? [] };
   return own.withdraws.length + own.sets.length > 0 ? own : undefined;
+}
+
+export function passageId(sessionKey: string, position: number): string {
+  return `p${sessionKey}.${position}`;
 }
 
 /** A passage's place in its session. */

@@ -5,7 +5,7 @@ import { isLive, type Note } from '../notes/note.js';
 import { noteHeadKey } from '../notes/note-store.js';
 import { clearOutbox, type OutboxEntry, readOutbox } from '../storage/outbox.js';
 import { isPast } from './as-of.js';
-import { noteDocument, noteDocumentId, passageDocuments, positionOf } from './documents.js';
+import { noteDocument, noteDocumentId, passageDocuments, passageId, positionOf } from './documents.js';
 
 const ENTRIES_A_STEP = 100;
 const DOCUMENTS_A_WRITE = 500;
@@ -64,7 +64,7 @@ async function indexNotes({ table, index }: Memory, entries: readonly EntryOf<'n
 async function unindexSessions(memory: Memory, entries: readonly EntryOf<'deleted-session'>[]): Promise<OutboxEntry[]> {
   if (entries.length === 0) return [];
   const ids = entries.flatMap(({ sessionKey, passages }) =>
-    Array.from({ length: passages }, (_, position) => `p${sessionKey}.${position}`),
+    Array.from({ length: passages }, (_, position) => passageId(sessionKey, position)),
   );
   await memory.index.purge({ ids });
   return entries.map(({ sessionKey }) => ({ type: 'evidence', sessionKey, from: 0, to: Number.POSITIVE_INFINITY }));
