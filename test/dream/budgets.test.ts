@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { requestDream } from '../../lib/memory/dream/request-dream.js';
+import { queueDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
 import { scheduleDreams } from '../../lib/memory/dream/schedule.js';
 import { createMemory } from '../../lib/memory/memory.js';
@@ -182,7 +182,7 @@ test('a model dream that dies at any write goes on to the same notes, and counts
       log([{ ...user('Invoices close on Fridays.'), important: true }]),
       log([user('We close the invoices each Friday.')]),
     );
-    const ticket = { tenant: 'default', id: (await requestDream(byHand(somni), SPACE, 'request')).id };
+    const ticket = { tenant: 'default', id: (await queueDream(byHand(somni), SPACE, { cause: 'request' })).id };
     let writes = 0;
     const { table } = somni.memory;
     const dying = {

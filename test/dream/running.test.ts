@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Lease } from '../../lib/memory/dream/lease.js';
-import { requestDream } from '../../lib/memory/dream/request-dream.js';
+import { queueDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
 import { scheduleDreams } from '../../lib/memory/dream/schedule.js';
 import { createMemory } from '../../lib/memory/memory.js';
@@ -43,7 +43,7 @@ test('a dream that dies at any write goes on to the same notes, and counts nothi
       log(wrongTable(), { user: 'u2' }),
       log([user('Our queue is now NATS.'), works(...sql('SELECT 1 FROM old'))]),
     );
-    const ticket = { tenant: 'default', id: (await requestDream(byHand(somni), SPACE, 'request')).id };
+    const ticket = { tenant: 'default', id: (await queueDream(byHand(somni), SPACE, { cause: 'request' })).id };
     // Its lease has lapsed by the time that the next process starts.
     const clock = { now: () => Date.now() - HOUR };
     const died = await runDream(byHand(somni, { table: dyingAt(somni.memory.table, n), clock }), ticket).catch(
@@ -73,7 +73,7 @@ test('a dream that meets a fault says so, and its sessions wait for the next', a
   const somni = testSomni();
   await somni.send(logbook()(wrongTable()));
   const blobs = { get: () => Promise.reject(new Error('The disk is gone.')) };
-  const { id } = await requestDream(byHand(somni), SPACE, 'request');
+  const { id } = await queueDream(byHand(somni), SPACE, { cause: 'request' });
   await runDream(byHand(somni, { blobs }), { tenant: 'default', id });
 
   expect(await somni.finished(id)).toMatchObject({
@@ -101,7 +101,7 @@ test('a dream waits while another holds the space', async () => {
   await somni.send(logbook()(wrongTable()));
   const memory = byHand(somni);
   const lease = await Lease.acquire(memory, SPACE);
-  const ticket = { tenant: 'default', id: (await requestDream(memory, SPACE, 'request')).id };
+  const ticket = { tenant: 'default', id: (await queueDream(memory, SPACE, { cause: 'request' })).id };
 
   expect(await runDream(memory, ticket)).toBe('unfinished');
   expect((await somni.get(`/v1/dreams/${ticket.id}`)).state).toBe('queued');

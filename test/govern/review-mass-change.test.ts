@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { requestDream } from '../../lib/memory/dream/request-dream.js';
+import { queueDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { HOUR } from '../../lib/memory/ports/clock.js';
@@ -92,7 +92,7 @@ test('a dream that dies at any write still holds all of a mass change, once', as
     await somni.learn(...says('old'));
     await somni.send(...says('new'));
     const ports = { ...somni.memory, dreamQueue: { send: async () => undefined } };
-    const { id } = await requestDream(createMemory(ports), { tenant: 'default', space: 'default' }, 'request');
+    const { id } = await queueDream(createMemory(ports), { tenant: 'default', space: 'default' }, { cause: 'request' });
     let writes = 0;
     const dying = aroundWrites(ports, (write) => (++writes > lives ? Promise.reject(new Error('killed')) : write()));
     // Its lease has lapsed by the time that the next process starts.

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { requestDream } from '../../lib/memory/dream/request-dream.js';
+import { queueDream } from '../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../lib/memory/dream/run-dream.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { readConfig } from '../../lib/runtime/config.js';
@@ -14,7 +14,7 @@ it('shows the report of a dream that it resumed', async () => {
   const { ports, close } = openLocalPorts(readConfig({ SOMNI_DATA: somni.data, SOMNI_EMBEDDER: 'none' }), console);
   const stopper = new AbortController();
   const memory = createMemory({ ...ports, metrics: { record: () => stopper.abort() } });
-  const { id } = await requestDream(memory, { tenant: 'default', space: 'default' }, 'request');
+  const { id } = await queueDream(memory, { tenant: 'default', space: 'default' }, { cause: 'request' });
   expect(await runDream(memory, { tenant: 'default', id }, { signal: stopper.signal })).toBe('unfinished');
   close();
 

@@ -7,7 +7,8 @@ import {
   keyRequestSchema,
   rotationSchema,
 } from '../../memory/govern/keys/key-requests.js';
-import { apiKeySchema, changeKey, createKey, listKeys, revokeKey, rotateKey } from '../../memory/govern/keys/keys.js';
+import { apiKeySchema } from '../../memory/govern/keys/key-store.js';
+import { changeKey, createKey, listKeys, revokeKey, rotateKey } from '../../memory/govern/keys/keys.js';
 import type { Api, ApiOptions } from '../api.js';
 import { idParams, jsonBody, jsonResponse, needs, noQuery, pageFields, pageOf, problems } from '../route.js';
 

@@ -1,4 +1,4 @@
-import type { ApiKey } from '../../memory/govern/keys/keys.js';
+import type { ApiKey } from '../../memory/govern/keys/key-store.js';
 import type { Line } from '../terminal.js';
 import { table } from './layout.js';
 import { minuteOf } from './words.js';

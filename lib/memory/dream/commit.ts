@@ -2,7 +2,7 @@ import { isDefined, unique } from '../collections.js';
 import { CONFLICTS } from '../govern/review/conflict.js';
 import { missingFrom } from '../govern/review/rebase.js';
 import { isGuarded } from '../govern/review/review.js';
-import { spentEvidence } from '../govern/review/spent-evidence.js';
+import { spentEvidence } from '../govern/review/revoked-sources.js';
 import { type NoteIds, noteIdsIn } from '../govern/transfer/origin.js';
 import { repeatsRollback } from '../govern/undo/spent-evidence.js';
 import type { Memory } from '../memory.js';

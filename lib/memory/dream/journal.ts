@@ -1,10 +1,10 @@
-import { uniqueBy } from '../collections.js';
 import { Gate, type Proposal } from '../govern/review/gate.js';
 import type { Memory } from '../memory.js';
 import { recordGrowth } from '../notes/growth.js';
 import { SECOND } from '../ports/clock.js';
-import { keyOf, type Write } from '../ports/table.js';
+import type { Write } from '../ports/table.js';
 import type { SpaceRef } from '../scope.js';
+import { firstOfEachKey } from '../storage/rows.js';
 import type { Dream } from './dream.js';
 import type { Lease } from './lease.js';
 import { type NoteChange, stageChanges } from './versions.js';
@@ -57,7 +57,7 @@ export class Journal {
   async apply(changes: readonly NoteChange[], alongside: readonly Write[], newlyHeld = 0): Promise<void> {
     const { writes, counts } = await stageChanges(this.memory, this.ref.tenant, this.report, changes);
     // Two notes can cite one event, and a transaction may touch its row only once.
-    const distinct = uniqueBy([...writes, ...alongside], (write) => JSON.stringify(keyOf(write)));
+    const distinct = firstOfEachKey([...writes, ...alongside]);
     await this.commit({ ...this.report, counts, held: (this.report.held ?? 0) + newlyHeld || undefined }, distinct);
     for (const { before, draft } of changes) recordGrowth(this.memory.metrics, before?.value, draft);
   }

@@ -42,12 +42,3 @@ export async function queueDream(memory: Memory, { tenant, space }: SpaceRef, re
   }
   return dream;
 }
-
-export function requestDream(
-  memory: Memory,
-  ref: SpaceRef,
-  cause: Dream['cause'],
-  budget?: Partial<Dream['budget']>,
-): Promise<Dream> {
-  return queueDream(memory, ref, { cause, budget });
-}

@@ -3,7 +3,7 @@ import { isPassing, loggable, SomniError } from '../errors.js';
 import { forget } from '../govern/forget/index.js';
 import { measureNotes } from '../govern/measure/index.js';
 import { settleRemovals } from '../govern/review/index.js';
-import { judgeRollout } from '../govern/rollout/index.js';
+import { judgeRollout } from '../govern/rollout/judge.js';
 import { runPreview } from '../govern/undo/preview.js';
 import type { Memory } from '../memory.js';
 import { isoTime } from '../ports/clock.js';

@@ -16,7 +16,7 @@ import { type SpaceRef, spaceKey } from '../scope.js';
 import { pointerKey, readPointers } from '../storage/pointer-list.js';
 import { retryOnConflict, unlessConflict } from '../storage/retry.js';
 import { type Dream, isFinished } from './dream.js';
-import { requestDream } from './request-dream.js';
+import { queueDream } from './request-dream.js';
 
 const DUE = 'due';
 const PAGE = 1000;
@@ -63,7 +63,7 @@ export async function scheduleDreams(
     if (!quiet && waitMs < Math.max(quietMs, LONGEST_WAIT_MS)) return undefined;
     const latest = await latestDream(memory, ref);
     if (latest && isUnsettled(latest) && now - Date.parse(latest.createdAt) < PAUSE_AFTER_TROUBLE_MS) return undefined;
-    return requestDream(memory, ref, 'schedule', budget);
+    return queueDream(memory, ref, { cause: 'schedule', budget });
   };
   const due = groupBy(await readDue(memory), (row) => row.sort).values();
   const requesting = pMap(due, consider, EVERY_SPACE);
@@ -85,7 +85,9 @@ async function goOnWithModel(
 ): Promise<Dream | undefined> {
   const latest = await latestDream(memory, ref);
   const isDue = latest && !isRecent(latest, memory.clock.now());
-  return isDue && (latest.model || isUnsettled(latest)) ? requestDream(memory, ref, 'schedule', budget) : undefined;
+  return isDue && (latest.model || isUnsettled(latest))
+    ? queueDream(memory, ref, { cause: 'schedule', budget })
+    : undefined;
 }
 
 /** The dream sets the next alarm. Should it fail or run out of time, this one goes off again in an hour. */
@@ -103,7 +105,7 @@ async function wakeToForget(
     await setAlarm(memory, ref, dueAt > now ? dueAt : now + PAUSE_AFTER_TROUBLE_MS);
     // Pending sessions bring a dream of their own, once the space is quiet.
     const isIdle = dueAt <= now && !isResting && (await memory.sessions.pending(ref, 1)).length === 0;
-    if (isIdle) dream = await requestDream(memory, ref, 'schedule', budget);
+    if (isIdle) dream = await queueDream(memory, ref, { cause: 'schedule', budget });
   }
   await silence(memory, rows);
   return dream;

@@ -4,7 +4,7 @@ import { chunks, unique } from '../collections.js';
 import { messageOf } from '../errors.js';
 import { measureSessions } from '../govern/measure/sessions.js';
 import { queueQuarantined } from '../govern/review/quarantine.js';
-import { countTrials } from '../govern/rollout/index.js';
+import { countTrials } from '../govern/rollout/count.js';
 import type { Memory } from '../memory.js';
 import { retryOnConflict } from '../storage/retry.js';
 import { commitClaim } from './commit.js';

@@ -7,6 +7,7 @@ import { isLive, type Note, seenFrom } from '../notes/note.js';
 import { matchesFilter, type NoteReach, NoteStore, noteHeadKey } from '../notes/note-store.js';
 import { type OutdatedMark, outdatedKey } from '../notes/outdated.js';
 import type { Key, Table } from '../ports/table.js';
+import { nameOfKey } from '../storage/rows.js';
 import { noteAsOf } from './as-of.js';
 import { counterexampleOf } from './counterexample.js';
 import { type NotePayload, type PassagePayload, textOfNote } from './documents.js';
@@ -38,18 +39,17 @@ export async function offersOf(
   ranked: readonly Ranked[],
 ): Promise<Offer[]> {
   if (ranked.length === 0) return [];
-  const nameOf = ({ partition, sort }: Key): string => `${partition} ${sort}`;
   const keys = ranked.map((hit) => ownKeys(reach.tenant, hit));
   const decisions = ranked.flatMap((hit) => decisionKeys(reach.tenant, hit));
-  const rows = await table.get(uniqueBy([...keys.flat(), ...decisions], nameOf));
-  const values = new Map(rows.filter(isDefined).map((row) => [nameOf(row), row.value]));
+  const rows = await table.get(uniqueBy([...keys.flat(), ...decisions], nameOfKey));
+  const values = new Map(rows.filter(isDefined).map((row) => [nameOfKey(row), row.value]));
   const keptAt: KeptAt = ({ payload }) =>
     payload.type === 'note'
-      ? (values.get(nameOf(keptKey(reach.tenant, payload.note))) as string | undefined)
+      ? (values.get(nameOfKey(keptKey(reach.tenant, payload.note))) as string | undefined)
       : undefined;
   const checked = await Promise.all(
     ranked.map(async (hit, position) => {
-      const [head, mark] = (keys[position] ?? []).map((key) => values.get(nameOf(key)));
+      const [head, mark] = (keys[position] ?? []).map((key) => values.get(nameOfKey(key)));
       const { payload } = hit.document;
       if (head === undefined) return undefined;
       if (payload.type === 'passage') {

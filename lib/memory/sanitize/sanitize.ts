@@ -26,8 +26,6 @@ import { newEvidence } from './new-evidence.js';
 import type { Sanitizer } from './sanitizer.js';
 import { quarantineReason, triage } from './triage.js';
 
-export { safeCause };
-
 /** Bounds each list of ids or tags in a session's head, which must fit one row. */
 const MAX_LISTED = 100;
 const MAX_CONFLICTS = 20;

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../collections.js';
 import type { Key, Range, Row, Stamp, Table, Write } from '../ports/table.js';
+import { nameOfKey } from './rows.js';
 
 /** A way into a table for one short task. It reads each key once, so a read can go with an earlier round trip. */
 export class ReadAhead implements Table {
@@ -13,15 +14,15 @@ export class ReadAhead implements Table {
   }
 
   get<Value>(keys: readonly Key[]): Promise<(Row<Value> | undefined)[]> {
-    const unread = uniqueBy(keys, nameOf).filter((key) => !this.rows.has(nameOf(key)));
+    const unread = uniqueBy(keys, nameOfKey).filter((key) => !this.rows.has(nameOfKey(key)));
     const reading = this.table.get(unread);
     for (const [n, key] of unread.entries()) {
       this.rows.set(
-        nameOf(key),
+        nameOfKey(key),
         reading.then((rows) => rows[n]),
       );
     }
-    return Promise.all(keys.map((key) => this.rows.get(nameOf(key)) as Promise<Row<Value> | undefined>));
+    return Promise.all(keys.map((key) => this.rows.get(nameOfKey(key)) as Promise<Row<Value> | undefined>));
   }
 
   query<Value>(partition: string, range: Range): Promise<Row<Value>[]> {
@@ -31,8 +32,4 @@ export class ReadAhead implements Table {
   transact(writes: readonly Write[]): Promise<Stamp> {
     return this.table.transact(writes);
   }
-}
-
-function nameOf({ partition, sort }: Key): string {
-  return `${partition} ${sort}`;
 }

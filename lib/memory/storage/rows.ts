@@ -1,5 +1,5 @@
-import { chunks } from '../collections.js';
-import { type Key, type Row, TABLE_LIMITS, type Table, type Write } from '../ports/table.js';
+import { chunks, uniqueBy } from '../collections.js';
+import { type Key, keyOf, type Row, TABLE_LIMITS, type Table, type Write } from '../ports/table.js';
 import { retryOnConflict } from './retry.js';
 
 export async function getRow<Value>(table: Table, key: Key): Promise<Row<Value> | undefined> {
@@ -47,6 +47,15 @@ export async function queryAll<Value>(table: Table, partition: string, prefix?: 
 /** For any number of small writes that are safe to repeat, and need not land together. */
 export async function writeInSteps(table: Table, writes: readonly Write[]): Promise<void> {
   for (const step of chunks(writes, TABLE_LIMITS.transactionWrites)) await table.transact(step);
+}
+
+/** A transaction may touch a row only once. */
+export function firstOfEachKey(writes: readonly Write[]): Write[] {
+  return uniqueBy(writes, (write) => nameOfKey(keyOf(write)));
+}
+
+export function nameOfKey({ partition, sort }: Key): string {
+  return `${partition}\n${sort}`;
 }
 
 export function deleteWrite({ partition, sort }: Key): Write {

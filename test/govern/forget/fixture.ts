@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { requestDream } from '../../../lib/memory/dream/request-dream.js';
+import { queueDream } from '../../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../../lib/memory/dream/run-dream.js';
 import { scheduleDreams } from '../../../lib/memory/dream/schedule.js';
 import { drainOutbox } from '../../../lib/memory/inject/indexer.js';
@@ -53,7 +53,7 @@ export async function agingSomni(policy = {}, options = {}) {
     expect(report.state, report.summary).toBe('done');
     return { ...report, cost: spent };
   };
-  const dream = async (budget = undefined) => run(await requestDream(memory, SPACE, 'request', budget));
+  const dream = async (budget = undefined) => run(await queueDream(memory, SPACE, { cause: 'request', budget }));
   const setPolicy = (change) => somni.ok('PATCH', '/v1/spaces/default', change);
   if (Object.keys(policy).length > 0) await setPolicy(policy);
   const pass = (days) => clock.advance(days * DAY);

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { requestDream } from '../../../lib/memory/dream/request-dream.js';
+import { queueDream } from '../../../lib/memory/dream/request-dream.js';
 import { runDream } from '../../../lib/memory/dream/run-dream.js';
 import { shortTermList } from '../../../lib/memory/govern/forget/writes.js';
 import { createMemory } from '../../../lib/memory/memory.js';
@@ -150,7 +150,7 @@ test('a dream that dies at any write forgets the same when it goes on', async ()
     const ports = aroundWrites(somni.byHand, (write) =>
       ++writes >= nth ? Promise.reject(new Error('Died.')) : write(),
     );
-    const ticket = { ...SPACE, id: (await requestDream(somni.byHand, SPACE, 'request')).id };
+    const ticket = { ...SPACE, id: (await queueDream(somni.byHand, SPACE, { cause: 'request' })).id };
     await runDream(createMemory({ ...ports, blobs: somni.memory.blobs }), ticket).catch(() => undefined);
     died = writes >= nth;
     // The table keeps the real time, so the dead dream's lease does not lapse by itself.

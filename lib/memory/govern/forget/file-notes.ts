@@ -1,11 +1,11 @@
-import { isDefined, unique, uniqueBy } from '../../collections.js';
+import { isDefined, unique } from '../../collections.js';
 import { isLive, NOTE_STATUSES } from '../../notes/note.js';
 import { statusList } from '../../notes/note-store.js';
-import { type Key, keyOf, type Write } from '../../ports/table.js';
+import type { Key, Write } from '../../ports/table.js';
 import { spaceKey } from '../../scope.js';
 import { readPointers } from '../../storage/pointer-list.js';
 import { retryOnConflict } from '../../storage/retry.js';
-import { deleteWrite } from '../../storage/rows.js';
+import { deleteWrite, firstOfEachKey } from '../../storage/rows.js';
 import { linkQuotes, quotedSessions } from './evidence-links.js';
 import { fateOf } from './fate.js';
 import { agendaKey, type ForgetState } from './forget-store.js';
@@ -79,7 +79,7 @@ export function fileNotes(run: Forgetting, ids: readonly string[], { looked, pro
         lapAt: lapAt ?? (mayFreeSessions ? daysAfter(run.now, LAP_DAYS) : undefined),
         ...progress,
       },
-      uniqueBy([...writes, ...cleared], (write) => JSON.stringify(keyOf(write))),
+      firstOfEachKey([...writes, ...cleared]),
     );
   });
 }

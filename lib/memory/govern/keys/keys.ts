@@ -23,8 +23,6 @@ import {
   lookupKey,
 } from './key-store.js';
 
-export { type ApiKey, apiKeySchema } from './key-store.js';
-
 /** The deployment's first key. It alone can act on other tenants' keys, which is how a tenant comes to be. */
 const ROOT: Principal = { id: 'root', tenant: 'default', role: 'admin' };
 const CHANGEABLE = ['role', 'name', 'spaces', 'expiresAt'] as const;

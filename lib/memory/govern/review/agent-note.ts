@@ -4,7 +4,7 @@ import type { Memory } from '../../memory.js';
 import type { Note } from '../../notes/note.js';
 import type { Scope } from '../../scope.js';
 import { normalized } from '../../text.js';
-import { areAlike } from './spent-evidence.js';
+import { areAlike } from './revoked-sources.js';
 
 const REVOKED_LOOKED_AT = 500;
 

@@ -13,7 +13,7 @@ import { writeInSteps } from '../../storage/rows.js';
 import { plural } from '../../text.js';
 import { hold } from './hold.js';
 import { assertionList } from './review-store.js';
-import { areAlike } from './spent-evidence.js';
+import { areAlike } from './revoked-sources.js';
 import { wideningStep } from './widening.js';
 
 const KINDS = ['fact', 'procedure'] as const;

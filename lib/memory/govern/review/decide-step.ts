@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from '../../collections.js';
+import { unique } from '../../collections.js';
 import { type Dream, isFinished } from '../../dream/dream.js';
 import { type NoteChange, stageChanges, stageVersion } from '../../dream/versions.js';
 import { SomniError } from '../../errors.js';
@@ -9,7 +9,7 @@ import { requireRightTo } from '../../notes/read-note.js';
 import { keyOf, type Row, type Write } from '../../ports/table.js';
 import { spaceKey } from '../../scope.js';
 import { retryOnConflict } from '../../storage/retry.js';
-import { getRow, writeInSteps } from '../../storage/rows.js';
+import { firstOfEachKey, getRow, writeInSteps } from '../../storage/rows.js';
 import { authorOf, type Principal } from '../access.js';
 import { personalKeys, readFence } from '../erase/fence.js';
 import { keptNarrowKey } from './assertions.js';
@@ -137,6 +137,6 @@ async function commit(
       writes.push(...memory.notes.writes(tenant, change.before, note));
     }
   }
-  await memory.table.transact(uniqueBy(writes, (write) => JSON.stringify(keyOf(write))));
+  await memory.table.transact(firstOfEachKey(writes));
   for (const { before, draft } of changes) recordGrowth(memory.metrics, before?.value, draft);
 }

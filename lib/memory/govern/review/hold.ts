@@ -1,11 +1,12 @@
-import { unique, uniqueBy } from '../../collections.js';
+import { unique } from '../../collections.js';
 import { prevails } from '../../dream/reconcile.js';
 import { canonicalJson } from '../../json.js';
 import type { Memory } from '../../memory.js';
 import { standingOf } from '../../notes/standing.js';
 import { isoTime } from '../../ports/clock.js';
-import { keyOf, type Write } from '../../ports/table.js';
+import type { Write } from '../../ports/table.js';
 import { hashKey, type SpaceRef } from '../../scope.js';
+import { firstOfEachKey } from '../../storage/rows.js';
 import { releaseWrites } from './dream-record.js';
 import { addedEvidence, isStale, missingFrom, withFindingsOf } from './rebase.js';
 import { ends, type HeldChange, notesOf, type Review, type Step } from './review.js';
@@ -81,7 +82,7 @@ export function joined(earlier: Step, later: Step): Step {
   // A test that both have seen is in the later draft's record already.
   const carried = news.length < brought.length ? { ...was, draft: { ...was.draft, record: was.base?.record } } : was;
   const first = { ...now, sources, draft: withFindingsOf(carried, now.draft) };
-  const writes = uniqueBy([...later.writes, ...earlier.writes], (write) => JSON.stringify(keyOf(write)));
+  const writes = firstOfEachKey([...later.writes, ...earlier.writes]);
   return { ...later, changes: [now.base ? first : gathered(was, first), ...rest], writes: writes.slice(0, MAX_WRITES) };
 }
 

@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from '../../collections.js';
+import { unique } from '../../collections.js';
 import { canonicalJson } from '../../json.js';
 import type { Memory } from '../../memory.js';
 import { recordGrowth } from '../../notes/growth.js';
@@ -7,8 +7,8 @@ import { type Citation, isLive, type Note } from '../../notes/note.js';
 import { notePartition } from '../../notes/note-store.js';
 import { outdatedWrites } from '../../notes/outdated.js';
 import { isoTime } from '../../ports/clock.js';
-import { keyOf, type Row, type Write } from '../../ports/table.js';
-import { writeInSteps } from '../../storage/rows.js';
+import type { Row, Write } from '../../ports/table.js';
+import { firstOfEachKey, writeInSteps } from '../../storage/rows.js';
 import { missingFrom } from '../review/rebase.js';
 import { checkQuote, readSessions, sessionOf } from '../why/quotes.js';
 import { countsAt, linkWrites, type SourceLink } from './links.js';
@@ -50,17 +50,14 @@ export async function restore(
   // The note's own writes know only the quotes that it keeps.
   const dropped = missingFrom(note.evidence, now.evidence);
   const unmarked = outdatedWrites(tenant, now, { ...now, status: 'quarantined', evidence: dropped });
-  const writes = uniqueBy(
-    [
-      ...memory.notes.writes(tenant, present, note),
-      ...unmarked,
-      ...(isLive(note) && !isLive(now) && !now.merged ? keepWrites(tenant, note, note.updatedAt, now.validTo) : []),
-      ...(await testWrites(memory, tenant, now, note)),
-      ...linkWrites(tenant, note, links, counted),
-      ...(await evidenceWrites(memory, restoration, note)),
-    ],
-    (write) => JSON.stringify(keyOf(write)),
-  );
+  const writes = firstOfEachKey([
+    ...memory.notes.writes(tenant, present, note),
+    ...unmarked,
+    ...(isLive(note) && !isLive(now) && !now.merged ? keepWrites(tenant, note, note.updatedAt, now.validTo) : []),
+    ...(await testWrites(memory, tenant, now, note)),
+    ...linkWrites(tenant, note, links, counted),
+    ...(await evidenceWrites(memory, restoration, note)),
+  ]);
   // What does not fit goes first. It is safe to repeat, so a crash here loses nothing.
   await writeInSteps(memory.table, writes.slice(WRITES_WITH_THE_NOTE));
   await commit(writes.slice(0, WRITES_WITH_THE_NOTE), note);

@@ -4,6 +4,7 @@ import { chunks } from '../../collections.js';
 import { markDue } from '../../dream/schedule.js';
 import { pendingPlace } from '../../dream/select.js';
 import type { Job } from '../../govern/jobs/job.js';
+import { passageId } from '../../inject/documents.js';
 import { splitText } from '../../inject/text/split.js';
 import { type Key, WriteConflict } from '../../ports/table.js';
 import { outboxWrite } from '../../storage/outbox.js';
@@ -110,7 +111,7 @@ async function clearLeftovers({ memory, dryRun }: Pass, key: string): Promise<vo
   const leftovers = dryRun ? undefined : (await getRow<Leftovers>(memory.table, leftoversKey(key)))?.value;
   if (!leftovers) return;
   for (const blob of leftovers.blobs) await memory.blobs.purge(blob);
-  const passages = Array.from({ length: leftovers.passages }, (_, position) => `p${key}.${position}`);
+  const passages = Array.from({ length: leftovers.passages }, (_, position) => passageId(key, position));
   for (const ids of chunks(passages, IDS_A_PURGE)) await memory.index.purge({ ids });
   await deleteKeys(memory.table, leftovers.pointers);
   await memory.table.transact([

@@ -1,2 +1,0 @@
-export { countTrials } from './count.js';
-export { judgeRollout } from './judge.js';
