@@ -99,6 +99,8 @@ it('refuses what is no whole backup, and leaves the folder as it was', async () 
     ['', "does not hold Somni's data"],
     [jsonLines(said('s1')).repeat(9), 'or is not a database'],
     [good.subarray(0, good.length / 2), 'is damaged'],
+    [good.subarray(0, -1), 'cut off'],
+    [Buffer.from(good.toString('latin1').replaceAll('"maskingKey"', '\0'.repeat(12)), 'latin1'), 'is damaged'],
     [readFileSync(join(somni.data, 'sealing-keys.db')), "does not hold Somni's data"],
     [readFileSync(join(somni.home, 'newer.db')), 'format version 99'],
   ] as const) {
