@@ -100,12 +100,19 @@ export class Sanitizer {
   }
 }
 
-/** A speaker's name is shown beside their words, so it is held to the same rules. */
 function poisonIn(event: LogEvent): string | undefined {
   const source = POISON_SOURCES[event.type];
   if (!source) return undefined;
-  const speaker = 'speaker' in event ? event.speaker : undefined;
-  return poisonReason(wordsOf(event), source) ?? (speaker ? poisonReason(speaker, source) : undefined);
+  return poisonReason(wordsOf(event), source) ?? poisonInName(event, source);
+}
+
+/** A speaker's name is shown beside their words, and a tool's in its pitfalls. */
+function poisonInName(event: LogEvent, source: TextSource): string | undefined {
+  if (event.type !== 'tool_call') {
+    return 'speaker' in event && event.speaker ? poisonReason(event.speaker, source) : undefined;
+  }
+  // Taken apart, an honest name such as `store_in_long_term_memory` is an order, which only a user's rules let pass.
+  return poisonReason(event.tool, 'tool') ?? poisonReason(event.tool.replace(/[_.-]+/g, ' '), 'user');
 }
 
 /** All the text of an event that a note can quote. */

@@ -119,7 +119,7 @@ async function eventsOf(
   return (await storedEvents(memory, row.value))
     .filter(({ id }) => ids.includes(id))
     .map((event) => {
-      const words = wordsOf(event);
+      const words = event.type === 'tool_call' ? `${event.tool} ${wordsOf(event)}` : wordsOf(event);
       const text = startOf(words, Math.ceil(characters / ids.length));
       return { session, id: event.id, type: event.type, at: event.at, text, cut: text !== words || undefined };
     });
