@@ -184,6 +184,22 @@ describe('widening', () => {
     expect(await aging.post(path, body)).toMatchObject({ version: 3, status: 'verified' });
   });
 
+  test("a dream's rollback by a key that is tied to its space leaves the tenant's note, and does the rest", async () => {
+    const aging = await agingSomni({ reviewedDays: 10 });
+    const { id } = await aging.post('/v1/notes', { text: REFUNDS });
+    const wide = await aging.post(`/v1/notes/${id}/widen`, { to: 'tenant' });
+    const own = await aging.post('/v1/notes', { text: 'The depot is in Leeds.' });
+    const path = `/v1/dreams/${(await aging.dreamAfter(11)).id}/rollback`;
+    const local = await aging.withKey({ role: 'reviewer', spaces: ['default'] });
+
+    const { rollback } = await local.post(path, {});
+    expect(await aging.note(wide.id)).toMatchObject({ version: 2, status: 'expired' });
+    expect(rollback.conflicts).toMatchObject([{ note: wide.id, reason: expect.stringContaining("tenant's note") }]);
+    expect(await aging.note(own.id)).toMatchObject({ status: 'verified' });
+    await aging.post(path, {});
+    expect(await aging.note(wide.id)).toMatchObject({ version: 3, status: 'verified' });
+  });
+
   test("a preference goes only to its user's other spaces, and an episode nowhere", async () => {
     const somni = withQueue();
     await somni.say('I prefer tabs.');

@@ -79,7 +79,7 @@ async function undoNote(undoing: Undoing, id: string): Promise<void> {
   // Local storage never waits, and the lease is renewed by a timer.
   await breathe();
   await retryOnConflict(async () => {
-    const plan = await besideSuccessor(undoing, await planUndo(memory, ticket, id, versions));
+    const plan = await besideSuccessor(undoing, withinRights(run.state, await planUndo(memory, ticket, id, versions)));
     const { undo, ...words } = plan;
     const save = async (writes: readonly Write[], made?: Note): Promise<void> => {
       const outcome = { note: id, ...words, version: made?.version };
@@ -98,6 +98,15 @@ async function undoNote(undoing: Undoing, id: string): Promise<void> {
       save([...writes, ...yields], note),
     );
   });
+}
+
+/** A space's dream also ages the notes that were widened from it. As conflicts, they are left for a second rollback. */
+function withinRights({ isTied }: RollbackState, plan: Plan): Plan {
+  if (!isTied || plan.undo?.present.value.visibility !== 'tenant') return plan;
+  return {
+    outcome: 'conflict',
+    reason: "It is the tenant's note, which a key that is tied to some spaces cannot change.",
+  };
 }
 
 /** A note and the one that replaced it go back together, or the question that they answer would have two answers. */

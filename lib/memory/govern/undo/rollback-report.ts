@@ -65,7 +65,7 @@ export async function requestRollback(
   return requestJob<RollbackState>(memory, caller, {
     type: 'rollback',
     space: dream.space,
-    state: { dream: dream.id, dryRun },
+    state: { dream: dream.id, dryRun, isTied: caller.spaces && true },
     alongside: ({ id }) => (dryRun ? [] : auditWrites(ref, { ...entry, summary: `By job ${id}.` }, text)),
   });
 }

@@ -24,6 +24,8 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export interface RollbackState {
   readonly dream: string;
   readonly dryRun?: boolean;
+  /** It was asked for with a key that is tied to some spaces, which may not change the tenant's notes. */
+  readonly isTied?: boolean;
 }
 
 const UNDONE = 'undone#';
