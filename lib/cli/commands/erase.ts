@@ -87,7 +87,7 @@ async function eraseSession(api: ApiClient, session: string, options: EraseOptio
   const ids: string[] = [];
   // An earlier erasure may have left only the subagents.
   for (const id of exists || subagents.length === 0 ? [session, ...subagents] : subagents) {
-    const erasure = await api.delete<Erasure>(pathOf('sessions', id), { space, user, reason });
+    const erasure = await api.post<Erasure>('/v1/erasures', { space, user, session: id, reason });
     ids.push((await awaitJob(api, erasure)).id);
   }
   return ids;

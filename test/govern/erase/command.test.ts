@@ -23,3 +23,14 @@ it('`somni erase` asks first, erases, and prints its receipt again', async () =>
   expect(filesHolding(somni.data, MARKER)).toEqual([]);
   expect(await somni.ok(['erase', '--receipt', /j_\w+/.exec(printed)[0]])).toBe(printed);
 });
+
+it.each(['.', '..'])('`somni erase` erases the session %j, which no URL can name', async (session) => {
+  const somni = testCli();
+  const logs = [session, 'kept'].map((id) => ({
+    session: id,
+    events: [{ type: 'user', text: 'We ship on Fridays.' }],
+  }));
+  await somni.ok(['ingest'], { input: JSON.stringify(logs) });
+  expect(await somni.ok(['erase', '--session', session, '--yes'])).toMatch(/^Erased 1 session/);
+  expect((await somni.json(['sessions'])).items).toMatchObject([{ session: 'kept' }]);
+});
