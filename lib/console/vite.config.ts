@@ -12,5 +12,5 @@ export default defineConfig({
     // The content security policy allows no `data:` URL.
     assetsInlineLimit: 0,
   },
-  server: { proxy: { '/v1': 'http://127.0.0.1:7411' } },
+  server: { proxy: { '/v1': process.env.SOMNI_URL || 'http://127.0.0.1:7411' } },
 });
