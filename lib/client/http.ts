@@ -1,14 +1,20 @@
-// How a request to the API is written and its answer read: the same for the client and for the command.
+// How a request to the API is written and its answer read: the same for the client, the command and the console.
 
 /** A server's address, without the `/v1` or the slash that people often paste with it. */
 export function baseUrl(url: string): string {
   return url.replace(/\/*(\/v1)?\/*$/, '');
 }
 
-export function pathOf(collection: string, id: string): string {
-  // A URL would read these as another route.
-  if (/^\.{0,2}$/.test(id ?? '')) throw new TypeError('An id or a name must not be empty, or dots alone.');
-  return `/v1/${collection}/${encodeURIComponent(id)}`;
+/** A URL would read an empty id, `.` or `..` as another route. */
+export function leadsElsewhere(id: string): boolean {
+  return /^\.{0,2}$/.test(id ?? '');
+}
+
+export function pathOf(collection: string, id: string, part?: string): string {
+  if (leadsElsewhere(id)) throw new TypeError('An id or a name must not be empty, or dots alone.');
+  // A lone surrogate has no UTF-8, and so no percent-encoding.
+  if (/\p{Cs}/u.test(id)) throw new TypeError('An id or a name must not hold half a character.');
+  return `/v1/${collection}/${encodeURIComponent(id)}${part ? `/${part}` : ''}`;
 }
 
 /** A list repeats its parameter, and what is unset is left out. */

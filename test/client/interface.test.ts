@@ -86,6 +86,10 @@ describe.each(Object.entries(WAYS))('with %s', (_, open) => {
     expect(await somni.getScratchpad('a/b c')).toMatchObject({ values: { jars: '3' } });
     await somni.deleteScratchpad('a/b c');
     expect(await all(somni.scratchpads())).toEqual([]);
+    expect(await somni.putScratchpad('jar 🫙', { goal: 'Ship.' })).toMatchObject({ name: 'jar 🫙' });
+    await expect(somni.getScratchpad('jar 🫙'.slice(0, -1))).rejects.toStrictEqual(
+      new TypeError('An id or a name must not hold half a character.'),
+    );
 
     await expect(somni.erase({ space: 'shop', user: undefined })).rejects.toThrow('user: is undefined');
     somni.session('three').record(said('This is still in the queue.'));

@@ -8,6 +8,16 @@ const policy = () => api.get(`/v1/spaces/${space}`);
 const whoIs = (key) => api.request('GET', '/v1/me', undefined, { authorization: `Bearer ${key}` });
 
 describe.skipIf(skip)('settings in the console', () => {
+  it('says that a policy or a session named by dots cannot be opened, and keeps the other settings', async () => {
+    const { page } = await open('/settings', { space: '..' });
+    await page.getByText("This space's policy cannot be opened").waitFor();
+    await link(page, 'Keys').click();
+    await button(page, 'New key').waitFor();
+
+    const other = await open('/sessions/view', { space, session: '..' });
+    await other.page.getByText('This session cannot be opened').waitFor();
+  });
+
   it('saves what was changed of a policy, and asks before it keeps sessions for less time', async () => {
     const before = await policy();
     const { page, settled } = await open('/settings', { space });

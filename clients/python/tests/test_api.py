@@ -63,6 +63,8 @@ def test_scratchpads_have_any_name(client):
     assert gone.value.code == "not_found"
     with pytest.raises(ValueError, match="cannot hold"):
         done(client.delete_scratchpad(".."))
+    with pytest.raises(ValueError, match="cannot hold"):
+        done(client.get_scratchpad("half \ud83d"))
 
 
 def test_an_erasure_takes_only_what_it_names(client, space):

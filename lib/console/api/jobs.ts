@@ -1,5 +1,6 @@
 import { sleep } from '../../client/connection.js';
-import { pathOf, request } from './request.js';
+import { pathOf } from '../../client/http.js';
+import { request } from './request.js';
 import type { Job } from './types.js';
 
 export const POLL_MS = 600;

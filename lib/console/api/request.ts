@@ -32,10 +32,6 @@ export function hasStatus(error: unknown, status: number): error is SomniError {
   return error instanceof SomniError && error.status === status;
 }
 
-export function pathOf(collection: string, id: string, part?: string): string {
-  return `/v1/${collection}/${encodeURIComponent(id)}${part ? `/${part}` : ''}`;
-}
-
 /** Nothing may stay in the browser's cache, where erasure cannot reach. */
 function fetching(file: Blob | undefined): Fetch {
   if (!file) return (url, init) => fetch(url, { ...init, cache: 'no-store' });

@@ -1,13 +1,13 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { chunks } from '../../../memory/collections.js';
 import { duration, whole } from '../../../wording/amounts.js';
 import { inDiffOrder, reasonSentence } from '../../../wording/dreams.js';
 import { counted } from '../../../wording/phrases.js';
 import { isUnderWay } from '../../api/jobs.js';
 import { useList, useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { DiffEntry, DreamReport } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useOwnSpace } from '../../shell/use-own-space.js';

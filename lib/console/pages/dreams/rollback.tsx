@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { finished, isUnderWay } from '../../api/jobs.js';
-import { pathOf, request } from '../../api/request.js';
+import { request } from '../../api/request.js';
 import type { DreamReport, Page, ShownOutcome } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { StateBadge } from '../../ui/badge.js';

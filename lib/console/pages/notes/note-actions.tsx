@@ -1,7 +1,8 @@
 import { ArchiveRestore, Ban, Check, Pencil, Pin, PinOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { pathOf } from '../../../client/http.js';
 import { useChange } from '../../api/queries.js';
-import { hasStatus, pathOf, request } from '../../api/request.js';
+import { hasStatus, request } from '../../api/request.js';
 import type { Page, ShownNote } from '../../api/types.js';
 import { type Closable, Dialog, Opener } from '../../ui/dialog.js';
 import { ReasonField, textOf } from '../../ui/fields.js';

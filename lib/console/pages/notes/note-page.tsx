@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { givesFix } from '../../../client/warnings.js';
 import { decimal, percent } from '../../../wording/amounts.js';
 import { counted } from '../../../wording/phrases.js';
 import { mayChange, useRights } from '../../access/rights.js';
 import { useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { ShownNote } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useSpace } from '../../shell/space.js';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { decimal, percent, whole } from '../../../wording/amounts.js';
 import { backtestSentence } from '../../../wording/notes.js';
 import { useRights } from '../../access/rights.js';
 import { useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { Effect, ShownNote } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { StateBadge } from '../../ui/badge.js';

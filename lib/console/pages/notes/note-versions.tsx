@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { mayChange, useRights } from '../../access/rights.js';
 import { useList } from '../../api/queries.js';
-import { pathOf, request } from '../../api/request.js';
+import { request } from '../../api/request.js';
 import type { ShownNote } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useSpace } from '../../shell/space.js';

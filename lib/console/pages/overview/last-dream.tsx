@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { uniqueBy } from '../../../memory/collections.js';
 import { inDiffOrder } from '../../../wording/dreams.js';
 import { isUnderWay } from '../../api/jobs.js';
 import { useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { DiffEntry, Dream, Page } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useSpace } from '../../shell/space.js';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { pathOf } from '../../../client/http.js';
 import { counted } from '../../../wording/phrases.js';
-import { pathOf, request } from '../../api/request.js';
+import { request } from '../../api/request.js';
 import type { Decided, Decision, ShownReview } from '../../api/types.js';
 import { type Closable, Dialog } from '../../ui/dialog.js';
 import { ReasonField, textOf } from '../../ui/fields.js';

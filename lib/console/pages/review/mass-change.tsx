@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { pathOf } from '../../../client/http.js';
 import { details } from '../../../wording/phrases.js';
 import { useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { ShownReview } from '../../api/types.js';
 import { useUrlState } from '../../shell/url-state.js';
 import { Card } from '../../ui/page.js';

@@ -1,9 +1,9 @@
 import { ChevronLeft } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
+import { pathOf } from '../../../client/http.js';
 import { useRights } from '../../access/rights.js';
 import { useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { Decision, ShownReview } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useOwnSpace } from '../../shell/use-own-space.js';

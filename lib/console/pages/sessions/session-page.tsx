@@ -1,10 +1,10 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
+import { leadsElsewhere, pathOf } from '../../../client/http.js';
 import { counted } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useList, useRead } from '../../api/queries.js';
-import { pathOf } from '../../api/request.js';
 import type { Session, ShownNote } from '../../api/types.js';
 import { useLinks } from '../../shell/links.js';
 import { useSpace } from '../../shell/space.js';
@@ -22,28 +22,30 @@ import { Timeline } from './timeline.js';
 const NOTES_A_PAGE = 100;
 
 export function SessionPage(): ReactNode {
-  const { space } = useSpace();
   const [{ session = '', user }] = useUrlState();
-  const { erase } = useRights();
-  const links = useLinks();
-  const navigate = useNavigate();
-  // A URL's path cannot hold these, so the API has no way to name them.
-  const enabled = !/^\.{0,2}$/.test(session);
-  const query = useRead<Session>(pathOf('sessions', session), { space, user }, { enabled });
-  const notes = useList<ShownNote>(
-    pathOf('sessions', session, 'notes'),
-    { space, user, limit: NOTES_A_PAGE },
-    { enabled },
+  const back = { name: 'Sessions', to: useLinks().back('/sessions') };
+  if (!leadsElsewhere(session)) return <OpenSession session={session} user={user} back={back} />;
+  return (
+    <Page title="Session" back={back}>
+      <Empty title="This session cannot be opened">
+        Its id is empty, or dots alone. Send its log again under another.
+      </Empty>
+    </Page>
   );
-  const back = { name: 'Sessions', to: links.back('/sessions') };
-  if (!enabled)
-    return (
-      <Page title="Session" back={back}>
-        <Empty title="This session cannot be opened">
-          Its id is empty, or dots alone. Send its log again under another.
-        </Empty>
-      </Page>
-    );
+}
+
+interface OpenSessionProps {
+  readonly session: string;
+  readonly user?: string;
+  readonly back: { readonly name: string; readonly to: string };
+}
+
+function OpenSession({ session, user, back }: OpenSessionProps): ReactNode {
+  const { space } = useSpace();
+  const { erase } = useRights();
+  const navigate = useNavigate();
+  const query = useRead<Session>(pathOf('sessions', session), { space, user });
+  const notes = useList<ShownNote>(pathOf('sessions', session, 'notes'), { space, user, limit: NOTES_A_PAGE });
   const about = query.data && (
     <span className="meta">
       <StateBadge state={query.data.state} />

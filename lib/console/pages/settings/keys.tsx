@@ -1,10 +1,11 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { pathOf } from '../../../client/http.js';
 import { DAY } from '../../../memory/ports/clock.js';
 import { details } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useList } from '../../api/queries.js';
-import { pathOf, request } from '../../api/request.js';
+import { request } from '../../api/request.js';
 import type { ApiKey, IssuedKey } from '../../api/types.js';
 import { Badge } from '../../ui/badge.js';
 import { CopyButton } from '../../ui/copy-button.js';

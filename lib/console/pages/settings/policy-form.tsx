@@ -1,14 +1,15 @@
 import { type ReactNode, useId, useState } from 'react';
+import { leadsElsewhere, pathOf } from '../../../client/http.js';
 import { counted } from '../../../wording/phrases.js';
 import { useRights } from '../../access/rights.js';
 import { useChange, useRead } from '../../api/queries.js';
-import { pathOf, request } from '../../api/request.js';
+import { request } from '../../api/request.js';
 import type { Policy } from '../../api/types.js';
 import { useSpace } from '../../shell/space.js';
 import { Dialog } from '../../ui/dialog.js';
 import { submitting, textOf } from '../../ui/fields.js';
 import { Card } from '../../ui/page.js';
-import { Loaded, Problem } from '../../ui/states.js';
+import { Empty, Loaded, Problem } from '../../ui/states.js';
 import { toast } from '../../ui/toast.js';
 import { capitalized } from '../../ui/words.js';
 import { MODES, type PolicyField, type PolicyPart } from './policy-fields.js';
@@ -31,7 +32,13 @@ function changesIn(form: FormData, fields: readonly PolicyField[], policy: Polic
 /** What was typed and not saved, so that a look at another page loses nothing. By space and part. */
 const drafts = new Map<string, Partial<Policy>>();
 
-export function PolicyForm({ hasMode, groups }: PolicyPart): ReactNode {
+export function PolicyForm(part: PolicyPart): ReactNode {
+  const { space } = useSpace();
+  if (!leadsElsewhere(space)) return <PolicyEditor {...part} />;
+  return <Empty title="This space's policy cannot be opened">Its name is dots alone, which a URL cannot hold.</Empty>;
+}
+
+function PolicyEditor({ hasMode, groups }: PolicyPart): ReactNode {
   const { space } = useSpace();
   const { govern, caller } = useRights();
   const path = pathOf('spaces', space);

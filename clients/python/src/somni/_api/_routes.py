@@ -47,7 +47,7 @@ class Routes(Base):
 
 
 def path_of(collection: str, id: str) -> str:
-    if id in ("", ".", ".."):
-        # Such a path would lead to another route.
+    if id in ("", ".", "..") or any("\ud800" <= character <= "\udfff" for character in str(id)):
+        # The first three would lead to another route, and half a character has no UTF-8.
         raise ValueError(f"A URL cannot hold the id {id!r}.")
     return f"/v1/{collection}/{quote(str(id), safe='')}"
