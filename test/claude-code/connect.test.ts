@@ -76,6 +76,7 @@ describe('somni connect claude-code', () => {
     expect(await sessions()).toEqual([]);
     await claude.connect('--reimport');
     expect(await sessions()).toMatchObject([{ session: 'one' }]);
+    expect(await claude.connect('--reimport')).toContain('no past session with anything new');
   });
 
   it("writes the scope's file, imports only that project, and undoes every scope", async () => {

@@ -38,7 +38,7 @@ export function importLines({ spaces, sentBefore, skipped }: Imported, dryRun = 
   const lines: Line[] =
     rows.length > 0
       ? [`${dryRun ? 'Would import' : 'Imported'} ${sessions}:`, ...table(header, rows)]
-      : ['Found no past session to import.'];
+      : ['Found no past session with anything new to import.'];
   if (sentBefore > 0) {
     lines.push(
       `Left out ${counted(sentBefore, 'session')} sent before. --reimport sends those again, erased ones too.`,
