@@ -105,7 +105,7 @@ export interface SomniOptions {
    */
   readonly rawLogRetentionDays?: number;
   /**
-   * How long expired notes stay in the archive.
+   * How long S3 keeps a note's row that a TTL deleted. Somni sets no such TTL: its own archive is in the table.
    * @default 365
    */
   readonly archiveRetentionDays?: number;
