@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { openDatabase } from '../adapters/local/database.js';
 import { SqliteBlobs } from '../adapters/local/sqlite-blobs.js';
 import { SqliteIndex } from '../adapters/local/sqlite-index.js';
@@ -11,7 +10,7 @@ import type { DreamTicket, Ports } from '../memory/ports/index.js';
 import type { Logger } from '../memory/ports/logger.js';
 import type { Config } from './config.js';
 import { openEmbedder } from './embedder.js';
-import { filesOf, REBUILD_INDEX } from './folder-files.js';
+import { filesOf } from './folder-files.js';
 import { openModel } from './model.js';
 
 export interface LocalPorts {
@@ -22,10 +21,6 @@ export interface LocalPorts {
 
 export function openLocalPorts(config: Config, logger: Logger, clock: Clock = { now: Date.now }): LocalPorts {
   const files = filesOf(config.dataFolder);
-  // A folder that another process is just creating has no sealing keys yet either, as they are opened last.
-  if (existsSync(files.sealingKeys.path) && !existsSync(files.index.path)) {
-    logger.warn(`index.db is missing, so searches will find nothing that was stored. ${REBUILD_INDEX}`);
-  }
   const main = openDatabase(files.main);
   const search = openDatabase(files.index);
   const keys = openDatabase(files.sealingKeys);

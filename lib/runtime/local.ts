@@ -13,6 +13,7 @@ import type { Config } from './config.js';
 import { consoleFiles } from './console-files.js';
 import { type Dreamer, startDreamer } from './dreamer.js';
 import { openLocalPorts } from './local-ports.js';
+import { warnOfLostFiles } from './lost-files.js';
 import { createUseSaver } from './use-saver.js';
 
 /** A write waits this long for its vectors. Its words are always indexed before it is answered. */
@@ -32,6 +33,8 @@ export interface LocalOptions {
   readonly dreams?: 'background' | 'on-request';
   /** For a server: tenants take turns, and one with a long queue is refused. */
   readonly isShared?: boolean;
+  /** The caller is about to build the index, and needs no warning that it is empty. */
+  readonly fillsIndex?: boolean;
   /** Replaces or wraps the folder's adapters, in this process. */
   readonly adapt?: (ports: Ports) => Ports;
 }
@@ -54,8 +57,9 @@ export interface LocalSomni {
 
 export function openLocal(
   config: Config,
-  { logger, dreams = 'on-request', isShared, adapt }: LocalOptions,
+  { logger, dreams = 'on-request', isShared, fillsIndex, adapt }: LocalOptions,
 ): LocalSomni {
+  if (!fillsIndex) warnOfLostFiles(config.dataFolder, logger);
   const local = openLocalPorts(config, logger);
   const ports = adapt?.(local.ports) ?? local.ports;
   let dreamer: Dreamer | undefined = dreams === 'background' ? startBackground(config, logger) : undefined;

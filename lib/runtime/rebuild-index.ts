@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { createPrivateFile } from '../adapters/local/database.js';
 import { isInUse, removeDatabase } from '../adapters/local/database-files.js';
 import { type ReindexProgress, reindex } from '../memory/inject/reindex.js';
@@ -8,20 +9,21 @@ import { openLocal } from './local.js';
 
 export type Rebuilt = Omit<ReindexProgress, 'next'>;
 
-/** Leaves an empty index, whatever state the old one is in. */
+/** Removes the index, whatever state it is in. */
 export function dropIndex(dataFolder: string): void {
-  const { index, sealingKeys } = filesOf(dataFolder);
+  const { index, indexLostMark, sealingKeys } = filesOf(dataFolder);
   // Whoever uses the folder has this file open, and it is the least likely to be damaged.
   if (isInUse(sealingKeys)) throw new Error(`Another process is using ${dataFolder}. Stop it first.`);
+  createPrivateFile(indexLostMark);
   removeDatabase(index.path);
-  createPrivateFile(index.path);
 }
 
 /** Fills the index for every tenant, and repeats any erasures that a restore has undone. */
 export async function fillIndex(config: Config, logger: Logger, onEmbedded: (count: number) => void): Promise<Rebuilt> {
-  const somni = openLocal(config, { logger });
+  const somni = openLocal(config, { logger, fillsIndex: true });
   try {
     const rebuilt = await reindex(somni.memory);
+    rmSync(filesOf(config.dataFolder).indexLostMark, { force: true });
     await somni.repeatErasures();
     await somni.finishIndexing(onEmbedded);
     return rebuilt;

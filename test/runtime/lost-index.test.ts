@@ -1,6 +1,7 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { dropIndex } from '../../lib/runtime/rebuild-index.js';
 import { testCli } from '../support/run-cli.js';
 
 it('names a command that brings a lost index back for every tenant', { timeout: 180_000 }, async () => {
@@ -20,4 +21,27 @@ it('names a command that brings a lost index back for every tenant', { timeout: 
   await cli.ok(remedy.split(' '));
 
   expect(await asOther(['inject', 'Where is the warehouse?'])).toContain('Leeds');
+});
+
+it.each([
+  ['was deleted', (data) => rmSync(join(data, 'index.db'))],
+  ['was emptied', (data) => writeFileSync(join(data, 'index.db'), '')],
+  ['was dropped by a rebuild that died', dropIndex],
+])('warns at every start of an index that %s, until it is built again', async (_, lose) => {
+  const cli = testCli();
+  await cli.ok(['notes', 'add', 'The warehouse is in Leeds.']);
+  lose(cli.data);
+  for (const _ of ['once', 'again']) expect((await cli.run(['notes'])).stderr).toContain('somni reindex --recreate');
+
+  expect(await cli.run(['reindex', '--recreate'])).toMatchObject({ code: 0, stderr: '' });
+  const { stdout, stderr } = await cli.run(['inject', 'Where is the warehouse?']);
+  expect(stdout).toContain('Leeds');
+  expect(stderr).not.toContain('index.db');
+});
+
+it('does not take an emptied somni.db for a new folder', async () => {
+  const cli = testCli();
+  expect((await cli.run(['notes', 'add', 'The warehouse is in Leeds.'])).stderr).not.toContain('warning');
+  writeFileSync(join(cli.data, 'somni.db'), '');
+  expect((await cli.run(['notes'])).stderr).toMatch(/somni\.db is missing or empty.*somni restore/);
 });
