@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { createPrivateFile } from '../adapters/local/database.js';
+import { createPrivateFile, openAsItIs } from '../adapters/local/database.js';
 import { isInUse, removeDatabase } from '../adapters/local/database-files.js';
 import { type ReindexProgress, reindex } from '../memory/inject/reindex.js';
 import type { Logger } from '../memory/ports/logger.js';
@@ -8,6 +8,11 @@ import { filesOf } from './folder-files.js';
 import { openLocal } from './local.js';
 
 export type Rebuilt = Omit<ReindexProgress, 'next'>;
+
+/** An index must not be given up for data that cannot fill it again. */
+export function requireReadableData(dataFolder: string): void {
+  openAsItIs(filesOf(dataFolder).main).close();
+}
 
 /** Removes the index, whatever state it is in. */
 export function dropIndex(dataFolder: string): void {

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { dropIndex } from '../../lib/runtime/rebuild-index.js';
@@ -44,4 +44,15 @@ it('does not take an emptied somni.db for a new folder', async () => {
   expect((await cli.run(['notes', 'add', 'The warehouse is in Leeds.'])).stderr).not.toContain('warning');
   writeFileSync(join(cli.data, 'somni.db'), '');
   expect((await cli.run(['notes'])).stderr).toMatch(/somni\.db is missing or empty.*somni restore/);
+});
+
+it('keeps the index when the data cannot be opened, and does not call that whole', async () => {
+  const cli = testCli();
+  await cli.ok(['notes', 'add', 'The warehouse is in Leeds.']);
+  const index = readFileSync(join(cli.data, 'index.db'));
+  writeFileSync(join(cli.data, 'somni.db'), 'No database. '.repeat(99));
+
+  const { code, stderr } = await cli.run(['reindex', '--recreate']);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/somni restore`\.\n$/) });
+  expect(readFileSync(join(cli.data, 'index.db')).equals(index)).toBe(true);
 });

@@ -54,7 +54,9 @@ async function reindex(options: CommonOptions): Promise<void> {
 async function recreate(options: CommonOptions): Promise<void> {
   const config = await readFolderSettings(options.data);
   requireData(config.dataFolder);
-  (await import('../../runtime/rebuild-index.js')).dropIndex(config.dataFolder);
+  const { dropIndex, requireReadableData } = await import('../../runtime/rebuild-index.js');
+  requireReadableData(config.dataFolder);
+  dropIndex(config.dataFolder);
   const rebuilt = await buildWholeIndex(config, options);
   if (options.json) printJson(rebuilt);
   else print([`Indexed ${contentsOfIndex(rebuilt)}.`]);
