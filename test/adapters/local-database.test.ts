@@ -1,8 +1,10 @@
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import Libsql from 'libsql';
 import { describe, expect, it } from 'vitest';
 import { type Database, openDatabase } from '../../lib/adapters/local/database.js';
+import { explained } from '../../lib/adapters/local/sqlite-faults.js';
 import type { SqlValue } from '../../lib/adapters/local/sqlite-values.js';
 import { tempDatabase, tempDatabasePath } from '../support/temp-database.js';
 import { tempFolder } from '../support/temp-folder.js';
@@ -168,5 +170,17 @@ describe('closing', () => {
     database.close();
     expect(() => database.run(INSERT, 2)).toThrow('is closed');
     expect(() => database.transaction(() => 1)).toThrow('is closed');
+  });
+});
+
+describe('a file that is out of reach', () => {
+  it('is named, with what to check', () => {
+    const folder = tempFolder();
+    expect(() => openDatabase(folder)).toThrow(`Cannot open ${folder}. Check that it is a file`);
+  });
+
+  it('has a remedy when its folder is read-only', () => {
+    const error = new Libsql.SqliteError('attempt to write a readonly database', 'UNKNOWN_SQLITE_ERROR_1544', 1544);
+    expect(explained(error, { path: 'somni.db' })).toMatchObject({ message: expect.stringContaining('its folder') });
   });
 });

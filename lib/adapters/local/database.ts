@@ -51,8 +51,7 @@ export function openAsItIs(file: DatabaseFile): Database {
 
 function connect(file: DatabaseFile, prepare: (database: Database) => unknown): Database {
   const { path } = file;
-  // An absolute path, because libsql takes a name that looks like a URL for a server.
-  const connection = new Libsql(path === IN_MEMORY ? path : resolve(path), { timeout: BUSY_TIMEOUT_MS });
+  const connection = connectionTo(path);
   const database = new LibsqlDatabase(connection, file);
   try {
     prepare(database);
@@ -60,6 +59,16 @@ function connect(file: DatabaseFile, prepare: (database: Database) => unknown): 
   } catch (cause) {
     connection.close();
     throw new Error(`Cannot open ${path}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function connectionTo(path: string): Libsql.Database {
+  try {
+    // An absolute path, because libsql takes a name that looks like a URL for a server.
+    return new Libsql(path === IN_MEMORY ? path : resolve(path), { timeout: BUSY_TIMEOUT_MS });
+  } catch (cause) {
+    // libsql gives no reason but a number.
+    throw new Error(`Cannot open ${path}. Check that it is a file that this account may read and write.`, { cause });
   }
 }
 

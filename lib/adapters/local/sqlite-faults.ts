@@ -2,6 +2,9 @@ import { basename } from 'node:path';
 import Libsql from 'libsql';
 import { StorageFault } from '../../memory/errors.js';
 
+/** libsql has no name for this code. */
+const READONLY_DIRECTORY = 1544;
+
 /** An SQLite file, and what its owner should do when it is damaged. */
 export interface DatabaseFile {
   readonly path: string;
@@ -15,12 +18,13 @@ export function explained(error: unknown, { path, whenDamaged = '' }: DatabaseFi
   const name = basename(path);
   const fault = (message: string, retryable: boolean): StorageFault =>
     new StorageFault(message.trim(), retryable, error.code);
-  switch (error.code.split('_')[1]) {
+  switch (error.rawCode === READONLY_DIRECTORY ? 'READONLY' : error.code.split('_')[1]) {
     case 'FULL':
       return fault(`The disk that holds ${name} is full. Make room on it, and try again.`, true);
     case 'READONLY':
     case 'CANTOPEN':
-      return fault(`${name} cannot be written. Make it and its folder writable, and try again.`, true);
+      // The side files took the mode that it had when they were made.
+      return fault(`${name} cannot be written. Make its folder and every file there writable, and try again.`, true);
     case 'IOERR':
       return fault(`The disk failed to read or write ${name} (${error.code}). It may be full or read-only.`, true);
     case 'BUSY':
