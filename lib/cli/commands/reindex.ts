@@ -10,9 +10,9 @@ import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson } from '../terminal.js';
 import { buildWholeIndex, contentsOfIndex } from '../whole-index.js';
 
-const DETAILS = `Run it after changing the embedding model, or when index.db is lost or stale.
+const DETAILS = `Run it after changing the embedding model, or when index.db is stale.
 No note changes, and nothing is dreamed. Searches miss what it has not reached.
-When index.db is damaged, stop the server and add --recreate.`;
+When index.db is lost or damaged, stop the server and add --recreate.`;
 
 export function addReindex(program: Command): void {
   const command = program
