@@ -7,28 +7,28 @@ import { jsonLines, said } from './logs.js';
 const oneLine = (part) => expect.stringMatching(new RegExp(`^somni: error: .*${part}.*\\n$`));
 const serverAt = (url) => ({ SOMNI_URL: url, SOMNI_API_KEY: 'any' });
 
-it('gives examples in the help of every command', async () => {
+/** The commands that a help lists, but for `help` itself. */
+function commandsIn(help: string): string[] {
+  const [, list = ''] = help.match(/^Commands:\n((?: .*\n)+)/m) ?? [];
+  return (list.match(/(?<=^ {2})[\w-]+/gm) ?? []).filter((name) => name !== 'help');
+}
+
+it('gives examples in the help of every command', { timeout: 300_000 }, async () => {
   const somni = testCli();
-  const commands = [
-    'ingest',
-    'dream',
-    'notes',
-    'notes add',
-    'inject',
-    'check',
-    'sessions',
-    'serve',
-    'keys create',
-    'digest',
-    'erase',
-    'graph',
-    'feedback',
-    'scratchpad',
-    'scratchpad put',
-  ];
-  for (const command of commands) {
-    expect(await somni.ok([...command.split(' '), '--help'])).toMatch(new RegExp(`Examples:\n.*somni ${command}`));
+  const commands: string[][] = [[]];
+  for (const words of commands) {
+    const help = await somni.ok([...words, '--help']);
+    // `notes list` is the same as `notes`, and the two share their examples.
+    const command = ['somni', ...words].join(' ').replace(/ list$/, '');
+    expect(help).toMatch(new RegExp(`Examples:\n.*${command}\\b`));
+    commands.push(...commandsIn(help).map((name) => [...words, name]));
   }
+  expect(commands).toEqual(expect.arrayContaining([['ingest'], ['scratchpad', 'show'], ['aws', 'reindex']]));
+});
+
+it('offers --recreate for a lost index, as the warning of one does', async () => {
+  const help = await testCli().ok(['reindex', '--help']);
+  expect(help.match(/^.*\blost\b.*$/gm)).toEqual([expect.stringContaining('--recreate')]);
 });
 
 it.each([

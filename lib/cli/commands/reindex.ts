@@ -10,9 +10,9 @@ import { everySpace, hintAtSpaces } from '../spaces.js';
 import { print, printJson } from '../terminal.js';
 import { buildWholeIndex, contentsOfIndex } from '../whole-index.js';
 
-const DETAILS = `Run it after changing the embedding model, or when index.db is stale.
-No note changes, and nothing is dreamed. Searches miss what it has not reached.
-When index.db is lost or damaged, stop the server and add --recreate.`;
+const DETAILS = `Run it after changing the embedding model.
+When index.db is lost, stale or damaged, stop the server and add --recreate.
+No note changes, and nothing is dreamed. Searches miss what it has not reached.`;
 
 export function addReindex(program: Command): void {
   const command = program
@@ -32,7 +32,7 @@ export function addReindex(program: Command): void {
   withCommonOptions(command, {
     space: EVERY_SPACE,
     details: DETAILS,
-    examples: ['somni reindex', 'somni reindex --space shop'],
+    examples: ['somni reindex', 'somni reindex --space shop', 'somni reindex --recreate'],
   });
 }
 
