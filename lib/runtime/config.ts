@@ -15,9 +15,9 @@ const environmentSchema = z.object({
   SOMNI_URL: urlSetting.optional(),
   SOMNI_API_KEY: keySetting.optional(),
   SOMNI_OIDC: oidcSetting.optional(),
-  SOMNI_QUIET_SECONDS: z.coerce.number('must be a number').nonnegative().default(DEFAULT_QUIET_SECONDS),
-  SOMNI_RATE_LIMIT: z.coerce.number('must be a number').min(1).default(DEFAULT_RATE_LIMIT),
-  SOMNI_RAW_LOG_DAYS: z.coerce.number('must be a number').int().min(1).max(3650).optional(),
+  SOMNI_QUIET_SECONDS: z.coerce.number('must be a number, 0 or more').nonnegative().default(DEFAULT_QUIET_SECONDS),
+  SOMNI_RATE_LIMIT: z.coerce.number('must be a number, 1 or more').min(1).default(DEFAULT_RATE_LIMIT),
+  SOMNI_RAW_LOG_DAYS: z.coerce.number('must be a whole number, from 1 to 3650').int().min(1).max(3650).optional(),
   ...embedderSettings.shape,
   ...modelSettings.shape,
 });

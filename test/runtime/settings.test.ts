@@ -31,6 +31,15 @@ describe('the configuration', () => {
     expect(read).toThrow(/SOMNI_URL.*SOMNI_API_KEY.*SOMNI_RATE_LIMIT/);
     expect(read).not.toThrow(/quince/);
   });
+
+  it.each([
+    ['SOMNI_QUIET_SECONDS', '-1', '0 or more'],
+    ['SOMNI_RATE_LIMIT', '0', '1 or more'],
+    ['SOMNI_RAW_LOG_DAYS', '0', 'from 1 to 3650'],
+    ['SOMNI_RAW_LOG_DAYS', '1.5', 'a whole number'],
+  ])('says what %s takes, when given %s', (name, value, range) => {
+    expect(() => readConfig({ [name]: value })).toThrow(range);
+  });
 });
 
 describe("a folder's admin key", () => {
