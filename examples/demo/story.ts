@@ -44,7 +44,7 @@ export async function tellStory({ api }: Connection): Promise<void> {
 
   step('6. Next week: the context for a new task', await context(api));
   step('7. The agent checks a call before making it, and is warned off an old mistake', await warning(api));
-  step('Now try your own logs (docs/command.md has the format; `npm link` puts `somni` on your PATH)', [
+  step('Now try your own logs (docs/formats.md has the formats; `npm link` puts `somni` on your PATH)', [
     'node dist/bin/somni.js ingest your-logs.jsonl    # or examples/week.jsonl',
     'node dist/bin/somni.js dream',
     'node dist/bin/somni.js notes',

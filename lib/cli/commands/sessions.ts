@@ -32,7 +32,7 @@ interface ShowOptions extends CommonOptions {
 
 export function addSessions(program: Command): void {
   const sessions = asList(program.command('sessions').description('list sessions with their states, or read one'));
-  asList(sessions.command('list').description('list sessions, newest first; the same as `somni sessions`'));
+  asList(sessions.command('list').description('list sessions by arrival, newest first; the same as `somni sessions`'));
   const show = sessions
     .command('show')
     .description("print a session's sanitized events")
