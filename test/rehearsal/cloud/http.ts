@@ -51,7 +51,7 @@ export async function serve(
     url: `http://127.0.0.1:${(server.address() as { port: number }).port}`,
     stop: async () => {
       for (const socket of sockets) socket.destroy();
-      await once(server.close(), 'close');
+      await new Promise((resolve) => server.close(resolve));
     },
   };
 }
