@@ -19,23 +19,23 @@ export interface UseSaving {
 /** For a platform that may freeze the process once it has answered. What is not saved in time goes with the next. */
 export function saveUsesBeforeAnswer({ uses, table, clock, logger }: Memory): UseSaving {
   let countedAt = Number.NEGATIVE_INFINITY;
-  let counters: ReadAhead | undefined;
-  const areCountsDue = (): boolean => clock.now() - countedAt >= COUNT_EVERY_MS;
-  const saveCounts = (): Promise<unknown> => {
-    const read = counters;
-    [countedAt, counters] = [clock.now(), undefined];
-    return unlessConflict(uses.saveCounts(read));
-  };
+  /** Settled when an injection first expects its notes, so that counts which fall due later cost it no round trip. */
+  let plan: { readonly counters?: ReadAhead } | undefined;
+  const makePlan = (): NonNullable<typeof plan> =>
+    clock.now() - countedAt >= COUNT_EVERY_MS ? { counters: new ReadAhead(table) } : {};
   return {
     expect(ref, notes) {
-      if (!areCountsDue()) return;
-      counters ??= new ReadAhead(table);
-      counters.expect(uses.countKeys(ref, clock.now(), notes));
+      plan ??= makePlan();
+      plan.counters?.expect(uses.countKeys(ref, clock.now(), notes));
     },
     async save() {
-      await withPatience(PATIENCE_MS, () => Promise.all([uses.saveRecords(), areCountsDue() && saveCounts()])).catch(
-        (error: unknown) =>
-          logger.warn('A record of use is not saved yet. It will be tried again.', { cause: loggable(error) }),
+      const { counters } = plan ?? makePlan();
+      plan = undefined;
+      if (counters) countedAt = clock.now();
+      await withPatience(PATIENCE_MS, () =>
+        Promise.all([uses.saveRecords(), counters && unlessConflict(uses.saveCounts(counters))]),
+      ).catch((error: unknown) =>
+        logger.warn('A record of use is not saved yet. It will be tried again.', { cause: loggable(error) }),
       );
     },
   };

@@ -46,6 +46,18 @@ describe('an injection on remote storage', () => {
     expect(await somni.memory.uses.offerCounts('default', [fact.id])).toEqual([2]);
   });
 
+  it('takes four also when the counters fall due in the middle of it', async () => {
+    const { clock, ask } = await warmFunction();
+    const read = clock.now.bind(clock);
+    clock.now = () => {
+      clock.advance(70);
+      return read();
+    };
+    const counts = new Set();
+    for (let n = 0; n < 60; n++) counts.add((await ask()).trips.length);
+    expect(counts).toEqual(new Set([4]));
+  });
+
   it('takes four with a retraction that the task does not name', async () => {
     const { somni, ask } = await warmFunction();
     const log = logbook();
