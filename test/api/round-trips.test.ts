@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createApi } from '../../lib/api/app.js';
 import { createMemory } from '../../lib/memory/memory.js';
+import { notePartition } from '../../lib/memory/notes/note-store.js';
 import { MINUTE } from '../../lib/memory/ports/clock.js';
 import { stubEmbedder } from '../inject/fixture.js';
 import { inLockStep } from '../support/lock-step.js';
@@ -47,15 +48,16 @@ describe('an injection on remote storage', () => {
   });
 
   it('takes four also when the counters fall due in the middle of it', async () => {
-    const { clock, ask } = await warmFunction();
-    const read = clock.now.bind(clock);
-    clock.now = () => {
-      clock.advance(70);
-      return read();
+    const { somni, fact, clock, ask } = await warmFunction();
+    const { table } = somni.memory;
+    const get = table.get.bind(table);
+    table.get = (keys) => {
+      if (keys.some(({ partition }) => partition === notePartition('default', fact.id))) clock.advance(MINUTE);
+      return get(keys);
     };
-    const counts = new Set();
-    for (let n = 0; n < 60; n++) counts.add((await ask()).trips.length);
-    expect(counts).toEqual(new Set([4]));
+    expect((await ask()).trips).toHaveLength(4);
+    expect((await ask()).trips).toHaveLength(4);
+    expect(await somni.memory.uses.offerCounts('default', [fact.id])).toEqual([3]);
   });
 
   it('takes four with a retraction that the task does not name', async () => {
