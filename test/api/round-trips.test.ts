@@ -3,6 +3,7 @@ import { createApi } from '../../lib/api/app.js';
 import { createMemory } from '../../lib/memory/memory.js';
 import { notePartition } from '../../lib/memory/notes/note-store.js';
 import { MINUTE } from '../../lib/memory/ports/clock.js';
+import { sessionKey } from '../../lib/memory/scope.js';
 import { stubEmbedder } from '../inject/fixture.js';
 import { inLockStep } from '../support/lock-step.js';
 import { assistant, logbook, user } from '../support/logs.js';
@@ -83,6 +84,17 @@ describe('an injection on remote storage', () => {
     clock.advance(5 * MINUTE);
     expect((await ask()).trips.slice(0, 2)).toEqual([['table.get'], ['table.get']]);
   });
+});
+
+it("an injection that fails has named its session for the platform's log", async () => {
+  const { memory } = testSomni();
+  const logged = {};
+  const table = { ...memory.table, get: () => Promise.reject(new Error('Down.')) };
+  const annotate = (fields) => Object.assign(logged, fields);
+  const api = createApi({ memory: createMemory({ ...memory, table }), adminKey: 'admin', rateLimit: 1000, annotate });
+  const admin = apiClient(async (path, init) => api.request(path, init), 'admin');
+  expect((await admin.request('POST', '/v1/inject', { task: TASK, session: 's1' })).status).toBe(500);
+  expect(logged).toMatchObject({ session: sessionKey({ tenant: 'default', space: 'default', session: 's1' }) });
 });
 
 describe('a change in another process counts for the very next injection', () => {

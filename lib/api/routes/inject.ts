@@ -7,9 +7,9 @@ import { check, checkSchema } from '../../memory/inject/check.js';
 import { DEFAULT_BUDGET_BYTES, MAX_BUDGET_BYTES } from '../../memory/inject/inject.js';
 import { ITEM_KINDS, injectionSchema } from '../../memory/inject/injection.js';
 import { recordUse } from '../../memory/inject/uses.js';
-import { idSchema, type Scope, sessionKey, tagsSchema } from '../../memory/scope.js';
+import { idSchema, tagsSchema } from '../../memory/scope.js';
 import type { Api, ApiOptions } from '../api.js';
-import { createInjector, explainingTo } from '../injector.js';
+import { createInjector, explainingTo, nameSession } from '../injector.js';
 import { jsonBody, jsonResponse, needs, noQuery, problems, scopeFields } from '../route.js';
 import { saveUsesBeforeAnswer } from '../save-uses.js';
 
@@ -66,17 +66,13 @@ const checkRoute = createRoute({
 });
 
 export function injectRoutes(api: Api, options: ApiOptions): void {
-  const { memory, annotate, afterUse } = options;
+  const { memory, afterUse } = options;
   const saving = afterUse ? { save: afterUse } : saveUsesBeforeAnswer(memory);
   const draftFor = createInjector(options, saving);
-  const nameSession = (scope: Scope, session: string | undefined): void => {
-    if (session !== undefined) annotate?.({ session: sessionKey({ ...scope, session }) });
-  };
   api.openapi(injectRoute, async (context) => {
     const body = context.req.valid('json');
     const { session, dryRun, asOf } = body;
     const { scope, injection, offered } = await draftFor(context.var.presumedCaller, body);
-    nameSession(scope, session);
     if (dryRun) return context.json(injection, 200);
     memory.metrics?.record('injections', 1);
     memory.metrics?.record('injectionHits', Number(injection.items.length > 0));
@@ -92,7 +88,7 @@ export function injectRoutes(api: Api, options: ApiOptions): void {
   api.openapi(checkRoute, async (context) => {
     const { tool, input, after, error, explain, ...ids } = context.req.valid('json');
     const scope = scopeFor(context.var.caller, ids);
-    nameSession(scope, ids.session);
+    nameSession(options, scope, ids.session);
     const sanitizer = await memory.spaces.sanitizer(scope);
     const asked = { ...ids, ...scope, explain: explainingTo(context.var.caller, explain) };
     const checked = await check(memory, sanitizer.request(asked, { tool, input, after, error }));
