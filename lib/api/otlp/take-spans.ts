@@ -9,7 +9,7 @@ import { groupBy, uniqueBy } from '../../memory/collections.js';
 import type { Principal } from '../../memory/govern/access.js';
 import { fenceAround } from '../../memory/govern/erase/fence.js';
 import { DEFAULT_SPACE, hashKey } from '../../memory/scope.js';
-import { deleteKeys } from '../../memory/storage/rows.js';
+import { deleteKeys, nameOfKey } from '../../memory/storage/rows.js';
 import type { ApiOptions } from '../api.js';
 import { LogsRefused } from '../problem.js';
 import { takeLogs } from '../take-logs.js';
@@ -72,10 +72,7 @@ export async function takeSpans(options: ApiOptions, sender: Sender, spans: read
   if (isAll && answers.every((answer) => answer instanceof LogsRefused)) taken.refusal = answers[0];
 
   const keys = traces.flatMap((trace) => trace.keys);
-  await deleteKeys(
-    memory.table,
-    uniqueBy(keys, ({ partition, sort }) => `${partition} ${sort}`),
-  );
+  await deleteKeys(memory.table, uniqueBy(keys, nameOfKey));
   return taken;
 }
 

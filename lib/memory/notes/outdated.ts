@@ -2,6 +2,7 @@ import { sessionPartition } from '../capture/session-store.js';
 import { uniqueBy } from '../collections.js';
 import type { Key, Write } from '../ports/table.js';
 import { hashKey, sessionKey } from '../scope.js';
+import { nameOfKey } from '../storage/rows.js';
 import type { Citation, Note } from './note.js';
 import { isFactOrPreference } from './note.js';
 
@@ -39,7 +40,7 @@ function keysOf(tenant: string, space: string, quotes: readonly Citation[]): Key
   const keys = quotes.map(({ user, session, event }) =>
     outdatedKey(sessionKey({ tenant, space, user, session }), event),
   );
-  return uniqueBy(keys, (key) => key.partition + key.sort);
+  return uniqueBy(keys, nameOfKey);
 }
 
 function outdatedQuotes(note: Note): Citation[] {

@@ -1,8 +1,7 @@
 import { uniqueBy } from '../../collections.js';
 import { type Key, keyOf, type Row, TABLE_LIMITS, type Table, type Write } from '../../ports/table.js';
 import { checkWrites } from '../../ports/table-limits.js';
-
-const nameOf = ({ partition, sort }: Key): string => `${partition} ${sort}`;
+import { nameOfKey } from '../../storage/rows.js';
 
 /** Reads and writes the rows of many records in few calls. What is staged reads as if it were written. */
 export class Staging {
@@ -12,20 +11,20 @@ export class Staging {
   constructor(private readonly table: Table) {}
 
   async load(keys: readonly Key[]): Promise<void> {
-    const unread = uniqueBy(keys, nameOf).filter((key) => !this.values.has(nameOf(key)));
+    const unread = uniqueBy(keys, nameOfKey).filter((key) => !this.values.has(nameOfKey(key)));
     const rows: (Row<unknown> | undefined)[] = unread.length > 0 ? await this.table.get(unread) : [];
-    for (const [n, key] of unread.entries()) this.values.set(nameOf(key), rows[n]?.value);
+    for (const [n, key] of unread.entries()) this.values.set(nameOfKey(key), rows[n]?.value);
   }
 
   /** For a key that was loaded. */
   get<Value>(key: Key): Value | undefined {
-    return this.values.get(nameOf(key)) as Value | undefined;
+    return this.values.get(nameOfKey(key)) as Value | undefined;
   }
 
   /** They land together. @throws RangeError when they could not be stored */
   add(writes: readonly Write[]): void {
     const bytes = checkWrites(writes).reduce(
-      (sum, write) => sum + nameOf(write.key).length + (write.action === 'put' ? Buffer.byteLength(write.json) : 0),
+      (sum, write) => sum + nameOfKey(write.key).length + (write.action === 'put' ? Buffer.byteLength(write.json) : 0),
       0,
     );
     const last = this.transactions.at(-1);
@@ -37,13 +36,13 @@ export class Staging {
       last.writes.push(...writes);
       last.bytes += bytes;
     } else this.transactions.push({ writes: [...writes], bytes });
-    for (const write of writes) if ('put' in write) this.values.set(nameOf(write.put), write.value);
+    for (const write of writes) if ('put' in write) this.values.set(nameOfKey(write.put), write.value);
   }
 
   async commit(): Promise<void> {
     // Several notes can rewrite one edition row.
     for (const { writes } of this.transactions.splice(0)) {
-      await this.table.transact(uniqueBy(writes, (write) => nameOf(keyOf(write))));
+      await this.table.transact(uniqueBy(writes, (write) => nameOfKey(keyOf(write))));
     }
   }
 }
