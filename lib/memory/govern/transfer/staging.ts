@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../collections.js';
-import { type Key, keyOf, type Row, TABLE_LIMITS, type Table, type Write } from '../../ports/table.js';
+import { type Key, type Row, TABLE_LIMITS, type Table, type Write } from '../../ports/table.js';
 import { checkWrites } from '../../ports/table-limits.js';
-import { nameOfKey } from '../../storage/rows.js';
+import { firstOfEachKey, nameOfKey } from '../../storage/rows.js';
 
 /** Reads and writes the rows of many records in few calls. What is staged reads as if it were written. */
 export class Staging {
@@ -42,7 +42,7 @@ export class Staging {
   async commit(): Promise<void> {
     // Several notes can rewrite one edition row.
     for (const { writes } of this.transactions.splice(0)) {
-      await this.table.transact(uniqueBy(writes, (write) => nameOfKey(keyOf(write))));
+      await this.table.transact(firstOfEachKey(writes));
     }
   }
 }
